@@ -1,0 +1,65 @@
+// Generated from the API by `bun run generate`. Do not edit.
+import { Api } from "@tenure/protocol/api"
+import { Effect } from "effect"
+import { HttpClient, HttpClientRequest } from "effect/http"
+import { HttpApiClient } from "effect/http-api"
+
+/** Decodes every answer and has typed errors. It needs an `HttpClient`. */
+export const makeClient = Effect.fnUntraced(function* (options: { readonly url: string; readonly token: string }) {
+  const api = yield* HttpApiClient.make(Api, {
+    baseUrl: options.url,
+    transformClient: HttpClient.mapRequest(HttpClientRequest.bearerToken(options.token)),
+  })
+  return {
+    event: {
+      /** Stores all of the events or none. A known ID is accepted only as an exact retry. */
+      send: api.event.send,
+      /** Stores what shims spooled on this machine, so that newer events cannot overtake it. */
+      drainSpool: api.event.drainSpool,
+    },
+    handover: {
+      /** Hand-overs, oldest first. */
+      list: api.handover.list,
+      /** Hands a session over now. With nothing new since its last hand-over, answers with that one. */
+      now: api.handover.now,
+      /** Hand-overs so far, then each new one. Resume with `after` or `Last-Event-ID`. */
+      stream: api.handover.stream,
+    },
+    plan: {
+      /** What to change in a session's next model request. */
+      next: api.plan.next,
+    },
+    service: {
+      /** Which service answers here. */
+      health: api.service.health,
+      /** Live sessions, today's spend, and what needs attention. */
+      status: api.service.status,
+      /** Ends the service. */
+      stop: api.service.stop,
+    },
+    session: {
+      /** Sessions with their totals, most recently active first. */
+      list: api.session.list,
+    },
+    setting: {
+      /** Every setting as it stands in a directory, under a host's environment. */
+      resolve: api.setting.resolve,
+      /** Sets or removes one setting, in force at once. */
+      change: api.setting.change,
+    },
+    sideCall: {
+      /** The model that a side call would run on now, and why. */
+      model: api.sideCall.model,
+      /** Asks for a side call and waits for its end. With no host connected, answers with it still queued. */
+      ask: api.sideCall.ask,
+      /** Side calls, oldest first. `limit` keeps the latest. */
+      list: api.sideCall.list,
+    },
+    work: {
+      /** Claims work for a host under a lease, waiting for some if there is none. */
+      claim: api.work.claim,
+      /** Reports how claimed work went. Safe to repeat. */
+      finish: api.work.finish,
+    },
+  }
+})

@@ -1,0 +1,99 @@
+// Generated from the API by `bun run generate`. Do not edit.
+import { type CallOptions, type Input, type Options, type Output, request, stream, type Streamed } from "../transport"
+
+export type Client = ReturnType<typeof createClient>
+
+export const createClient = (options: Options) => ({
+  event: {
+    /** Stores all of the events or none. A known ID is accepted only as an exact retry. */
+    send: (input: Input<"event", "send">, call?: CallOptions): Promise<Output<"event", "send">> =>
+      request(options, { method: "POST", path: "/api/event", query: [], body: true }, input, call),
+    /** Stores what shims spooled on this machine, so that newer events cannot overtake it. */
+    drainSpool: (call?: CallOptions): Promise<Output<"event", "drainSpool">> =>
+      request(options, { method: "POST", path: "/api/event/spool", query: [], body: false }, {}, call),
+  },
+  handover: {
+    /** Hand-overs, oldest first. */
+    list: (input?: Input<"handover", "list">, call?: CallOptions): Promise<Output<"handover", "list">> =>
+      request(
+        options,
+        { method: "GET", path: "/api/handover", query: ["host", "session", "after", "limit"], body: false },
+        input,
+        call,
+      ),
+    /** Hands a session over now. With nothing new since its last hand-over, answers with that one. */
+    now: (input: Input<"handover", "now">, call?: CallOptions): Promise<Output<"handover", "now">> =>
+      request(options, { method: "POST", path: "/api/handover", query: [], body: true }, input, call),
+    /** Hand-overs so far, then each new one. Resume with `after` or `Last-Event-ID`. */
+    stream: (input?: Input<"handover", "stream">, call?: CallOptions): AsyncGenerator<Streamed<"handover", "stream">> =>
+      stream(
+        options,
+        { method: "GET", path: "/api/handover/stream", query: ["host", "session", "after"], body: false },
+        input,
+        call,
+      ),
+  },
+  plan: {
+    /** What to change in a session's next model request. */
+    next: (input: Input<"plan", "next">, call?: CallOptions): Promise<Output<"plan", "next">> =>
+      request(options, { method: "POST", path: "/api/plan", query: [], body: true }, input, call),
+  },
+  service: {
+    /** Which service answers here. */
+    health: (call?: CallOptions): Promise<Output<"service", "health">> =>
+      request(options, { method: "GET", path: "/api/health", query: [], body: false }, {}, call),
+    /** Live sessions, today's spend, and what needs attention. */
+    status: (call?: CallOptions): Promise<Output<"service", "status">> =>
+      request(options, { method: "GET", path: "/api/status", query: [], body: false }, {}, call),
+    /** Ends the service. */
+    stop: (call?: CallOptions): Promise<Output<"service", "stop">> =>
+      request(options, { method: "POST", path: "/api/stop", query: [], body: false }, {}, call),
+  },
+  session: {
+    /** Sessions with their totals, most recently active first. */
+    list: (input?: Input<"session", "list">, call?: CallOptions): Promise<Output<"session", "list">> =>
+      request(
+        options,
+        { method: "GET", path: "/api/session", query: ["host", "session", "limit"], body: false },
+        input,
+        call,
+      ),
+  },
+  setting: {
+    /** Every setting as it stands in a directory, under a host's environment. */
+    resolve: (input: Input<"setting", "resolve">, call?: CallOptions): Promise<Output<"setting", "resolve">> =>
+      request(options, { method: "POST", path: "/api/setting/resolve", query: [], body: true }, input, call),
+    /** Sets or removes one setting, in force at once. */
+    change: (input: Input<"setting", "change">, call?: CallOptions): Promise<Output<"setting", "change">> =>
+      request(options, { method: "POST", path: "/api/setting", query: [], body: true }, input, call),
+  },
+  sideCall: {
+    /** The model that a side call would run on now, and why. */
+    model: (input: Input<"sideCall", "model">, call?: CallOptions): Promise<Output<"sideCall", "model">> =>
+      request(
+        options,
+        { method: "GET", path: "/api/side-call/model", query: ["host", "session"], body: false },
+        input,
+        call,
+      ),
+    /** Asks for a side call and waits for its end. With no host connected, answers with it still queued. */
+    ask: (input: Input<"sideCall", "ask">, call?: CallOptions): Promise<Output<"sideCall", "ask">> =>
+      request(options, { method: "POST", path: "/api/side-call", query: [], body: true }, input, call),
+    /** Side calls, oldest first. `limit` keeps the latest. */
+    list: (input?: Input<"sideCall", "list">, call?: CallOptions): Promise<Output<"sideCall", "list">> =>
+      request(
+        options,
+        { method: "GET", path: "/api/side-call", query: ["host", "session", "id", "limit"], body: false },
+        input,
+        call,
+      ),
+  },
+  work: {
+    /** Claims work for a host under a lease, waiting for some if there is none. */
+    claim: (input: Input<"work", "claim">, call?: CallOptions): Promise<Output<"work", "claim">> =>
+      request(options, { method: "POST", path: "/api/work/claim", query: [], body: true }, input, call),
+    /** Reports how claimed work went. Safe to repeat. */
+    finish: (input: Input<"work", "finish">, call?: CallOptions): Promise<Output<"work", "finish">> =>
+      request(options, { method: "POST", path: "/api/work/result", query: [], body: true }, input, call),
+  },
+})

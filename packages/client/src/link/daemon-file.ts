@@ -1,0 +1,44 @@
+export * as DaemonFile from "./daemon-file"
+import { readFileSync } from "node:fs"
+import { join } from "node:path"
+import { type Client, createClient } from "../generated/client"
+
+/** Written by a service once it answers, and removed when it ends cleanly. One left by a dead process means a crash. */
+export interface Info {
+  readonly url: string
+  readonly token: string
+  readonly pid: number
+  readonly version: string
+}
+
+export const path = (home: string): string => join(home, "daemon.json")
+
+export function read(home: string): Info | undefined {
+  try {
+    const info = JSON.parse(new TextDecoder().decode(readFileSync(path(home)))) as Info
+    const whole = [info.url, info.token, info.version].every((field) => typeof field === "string") && info.pid > 0
+    return whole ? info : undefined
+  } catch {
+    return undefined
+  }
+}
+
+export function isAlive(pid: number): boolean {
+  try {
+    // Signal 0 only asks, on Windows too.
+    return process.kill(pid, 0)
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EPERM"
+  }
+}
+
+/** A dead service's port may be anyone's by now, so its file is not to be trusted with events. */
+export function readLive(home: string): Info | undefined {
+  const info = read(home)
+  return info && isAlive(info.pid) ? info : undefined
+}
+
+export function client({ url, token }: Info): Client {
+  // A proxy named in the environment must never see the token or the events.
+  return createClient({ url, token, fetch: (target, init) => fetch(target, { ...init, proxy: false } as RequestInit) })
+}

@@ -1,0 +1,23 @@
+import { HttpApi, OpenApi } from "effect/http-api"
+import { EventGroup } from "./groups/event"
+import { HandoverGroup } from "./groups/handover"
+import { PlanGroup } from "./groups/plan"
+import { ServiceGroup } from "./groups/service"
+import { SessionGroup } from "./groups/session"
+import { SettingGroup } from "./groups/setting"
+import { SideCallGroup } from "./groups/side-call"
+import { WorkGroup } from "./groups/work"
+import { Authorization, Failures } from "./middleware"
+
+export class Api extends HttpApi.make("tenure")
+  .add(EventGroup)
+  .add(HandoverGroup)
+  .add(PlanGroup)
+  .add(ServiceGroup)
+  .add(SessionGroup)
+  .add(SettingGroup)
+  .add(SideCallGroup)
+  .add(WorkGroup)
+  .middleware(Failures)
+  .middleware(Authorization)
+  .annotateMerge(OpenApi.annotations({ title: "Tenure" })) {}
