@@ -1,0 +1,42 @@
+export * as Core from "./core"
+import { Effect, Layer } from "effect"
+import { Background } from "./effect/background"
+import { Handovers } from "./handover/handovers"
+import { Timer } from "./handover/timer"
+import { Jobs } from "./job/jobs"
+import { Journal } from "./journal/journal"
+import { Planner } from "./plan/planner"
+import { Projects } from "./project/projects"
+import { Members } from "./session/members"
+import { Sessions } from "./session/sessions"
+import { Settings } from "./setting/settings"
+import { Calls } from "./side-call/calls"
+import { Sender } from "./side-call/sender"
+import { SideCalls } from "./side-call/side-calls"
+import { Overview } from "./status/overview"
+import { Dispatch } from "./work/dispatch"
+
+const EXPIRE_EVERY_MS = 2000
+
+// In both lists a layer may use those below it.
+const foundation = Layer.mergeAll(Planner.layer, Overview.layer, SideCalls.layer, Sender.layer).pipe(
+  Layer.provideMerge(Layer.mergeAll(Journal.layer, Timer.layer, Sessions.layer, Calls.layer)),
+  Layer.provideMerge(Handovers.layer),
+  Layer.provideMerge(Layer.mergeAll(Members.layer, Settings.layer, Projects.layer, Jobs.layer, Dispatch.layer)),
+)
+
+/** Every service, given a store and a `Machine`. Nothing runs by itself until `run` does. */
+export const layer = Layer.empty.pipe(
+  // Features.
+  Layer.provideMerge(foundation),
+)
+
+/** The work that the clock drives. */
+export const run = Effect.all(
+  [
+    Timer.Service.use((timer) => timer.run),
+    Jobs.Service.use((jobs) => jobs.run),
+    Sender.Service.use((sender) => Background.every("Expiring side calls", EXPIRE_EVERY_MS, sender.expire)),
+  ],
+  { concurrency: "unbounded", discard: true },
+)

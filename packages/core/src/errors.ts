@@ -1,0 +1,19 @@
+export * as Errors from "./errors"
+import { Schema } from "effect"
+import type { SqlError } from "effect/sql/SqlError"
+
+const fields = { message: Schema.String }
+
+export class Invalid extends Schema.TaggedError<Invalid>()("Core.Invalid", fields) {}
+export class NotFound extends Schema.TaggedError<NotFound>()("Core.NotFound", fields) {}
+export class Conflict extends Schema.TaggedError<Conflict>()("Core.Conflict", fields) {}
+
+/** The store failed. Nothing was half done, and a retry may help. */
+export type Store = SqlError
+export type Any = Invalid | NotFound | Conflict | Store
+
+/** The driver wraps the database's own words, which are the ones that help. */
+export function causeOf(error: Store): string {
+  const { cause, message } = error.reason
+  return cause instanceof Error ? cause.message : (message ?? error.message)
+}

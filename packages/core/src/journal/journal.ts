@@ -1,0 +1,106 @@
+export * as Journal from "./journal"
+import type { Event } from "@tenure/schema/event"
+import { Clock, Context, Effect, Layer } from "effect"
+import { SqlClient } from "effect/sql/SqlClient"
+import { Errors } from "../errors"
+import { Handovers } from "../handover/handovers"
+import { Projects } from "../project/projects"
+import { Members } from "../session/members"
+import { Settings } from "../setting/settings"
+import { Sql } from "../store/sql"
+import { Arrival } from "./arrival"
+import { Projection } from "./projection"
+
+export interface Options {
+  /** `false` stores without waking any listener. */
+  readonly resume?: boolean
+  /** A known ID counts as a retry whatever it holds: for events that Tenure itself reads from a transcript. */
+  readonly reread?: boolean
+}
+
+export interface Interface {
+  /** Stores all of the events or none. An `end` hands its session over in the same transaction. */
+  readonly admit: (events: readonly Event.Info[], options?: Options) => Effect.Effect<Event.Receipt, Errors.Conflict | Errors.Store>
+  /** Told of new events once they are stored. The hook waits for it, so it should only wake something. */
+  readonly listen: (listener: (arrivals: readonly Arrival.Info[]) => Effect.Effect<void>) => void
+}
+
+export class Service extends Context.Service<Service, Interface>()("@tenure/Journal") {}
+
+export const layer = Layer.effect(
+  Service,
+  Effect.gen(function* () {
+    const sql = yield* SqlClient
+    const members = yield* Members.Service
+    const settings = yield* Settings.Service
+    const projects = yield* Projects.Service
+    const handovers = yield* Handovers.Service
+    const project = yield* Projection.make
+    const listeners: Parameters<Interface["listen"]>[0][] = []
+
+    const withoutRetries = Effect.fnUntraced(function* (arrivals: readonly Arrival.Info[], reread: boolean) {
+      const stored = yield* Sql.inChunks(
+        arrivals.map(({ event }) => event.id),
+        (ids) => sql<{ id: string; digest: string }>`SELECT id, digest FROM event WHERE ${sql.in("id", ids)}`,
+      )
+      const digests = new Map(stored.map((row) => [row.id, row.digest]))
+      const fresh: Arrival.Info[] = []
+      for (const arrival of arrivals) {
+        const { id } = arrival.event
+        const known = digests.get(id)
+        if (known === undefined) fresh.push(arrival)
+        else if (known !== arrival.digest && !reread) {
+          return yield* new Errors.Conflict({ message: `The event ID "${id}" is taken by an event with other content. Nothing was stored.` })
+        }
+        digests.set(id, arrival.digest)
+      }
+      return fresh
+    })
+
+    /** Only a new session needs its project, and finding one runs git, which no transaction should wait for. */
+    const projectsOf = Effect.fnUntraced(function* (arrivals: readonly Arrival.Info[], keys: readonly string[]) {
+      const rows = yield* Sql.inChunks(keys, (chunk) => sql<{ key: string; project: string }>`SELECT key, project FROM session WHERE ${sql.in("key", chunk)}`)
+      const pinned = new Map(rows.map((row) => [row.key, row.project]))
+      const byDirectory = new Map(arrivals.map(({ event, session }) => [event.directory, pinned.get(session) ?? ""]))
+      const unknown = new Set(arrivals.filter(({ session }) => !pinned.has(session)).map(({ event }) => event.directory))
+      const identify = (directory: string) => Effect.map(projects.of(directory), ({ id }) => byDirectory.set(directory, id))
+      yield* Effect.forEach(unknown, identify, { concurrency: 4, discard: true })
+      return byDirectory
+    })
+
+    const store = Effect.fnUntraced(function* (
+      arrivals: readonly Arrival.Info[],
+      keys: readonly string[],
+      projectIds: ReadonlyMap<string, string>,
+      now: number,
+      reread: boolean,
+    ) {
+      const known = yield* members.lock(keys)
+      const fresh = yield* withoutRetries(arrivals, reread)
+      for (const segment of Arrival.segments(fresh)) {
+        const rows = segment.map(({ event, session, at, digest }) => ({ id: event.id, session, at, digest, body: JSON.stringify(event) }))
+        yield* Sql.inChunks(rows, (chunk) => sql`INSERT INTO event ${sql.insert(chunk)}`)
+        yield* project(known, segment, projectIds, now)
+        const { event, session } = segment.at(-1)!
+        const member = known.get(session)!
+        if (event.type !== "end" || member.parent !== null) continue
+        yield* handovers.close(member, event.reason)
+        for (const closed of yield* members.families([session])) known.set(closed.key, closed)
+      }
+      return fresh
+    }, sql.withTransaction)
+
+    const admit: Interface["admit"] = Effect.fn("Journal.admit")(function* (events, { resume = true, reread = false } = {}) {
+      if (events.length === 0) return { stored: 0, repeated: 0 }
+      const now = yield* Clock.currentTimeMillis
+      const arrivals = events.map((event) => Arrival.make(event, now, settings.known))
+      const keys = [...new Set(arrivals.flatMap((arrival) => [arrival.session, Arrival.parentOf(arrival) ?? arrival.session]))]
+      const fresh = yield* store(arrivals, keys, yield* projectsOf(arrivals, keys), now, reread)
+      if (resume && fresh.length > 0) yield* Effect.forEach(listeners, (listener) => listener(fresh), { discard: true })
+      return { stored: fresh.length, repeated: events.length - fresh.length }
+      // A caller that gives up waiting must not leave stored events without their wake.
+    }, Effect.uninterruptible)
+
+    return Service.of({ admit, listen: (listener) => void listeners.push(listener) })
+  }),
+)
