@@ -1,0 +1,47 @@
+export * as Hook from "./hook"
+import type { Draft } from "../draft"
+
+/** One call of a hook, as the host made it. */
+export interface Call {
+  /** The JSON object that the host sent. Nothing about its shape is promised: read it through `Loose`. */
+  readonly payload: Readonly<Record<string, unknown>>
+  /** The hook's name as given at install (`tenure hook HOST EVENT`), for a host whose payloads do not carry it. */
+  readonly event?: string
+}
+
+/**
+ * What a hook's reply can do.
+ * `start`: give the system text. `prompt`, `result`: add text to the user's prompt, or to a tool's result.
+ * `stop`: nothing, but the turn or the session is over. `none`: nothing.
+ */
+export type Moment = "start" | "prompt" | "result" | "stop" | "none"
+
+export interface Reading {
+  readonly origin: Draft.Origin
+  readonly moment: Moment
+  /** In order, and not yet redacted. One that the transcript holds too has the same ID there, and the first stays. */
+  readonly events: readonly Draft.Info[]
+  /** The session's transcript files. The service follows them from now on, off the hook's path. */
+  readonly transcripts?: readonly string[]
+  /** At `start`: the history that the host brings back holds the system text already. */
+  readonly resumed?: boolean
+}
+
+/** What Tenure has to say. The service fills in only what suits the moment. */
+export interface Say {
+  /** At `start`: the system text. At `prompt` and `result`: nudges and fixes, joined. For the model. */
+  readonly context?: string
+  /** For the user, not for the model. */
+  readonly notice?: string
+}
+
+/**
+ * How a host's hooks speak. Both functions are pure and import no Effect, since `tenure hook` runs `read` itself when
+ * the service is down.
+ */
+export interface Dialect {
+  /** Nothing for a hook that is of no use, or that belongs to another host. */
+  readonly read: (call: Call) => Reading | undefined
+  /** The JSON that the host gets. Asked only when there is something to say; else the reply is `{}`. */
+  readonly reply: (call: Call, say: Say) => object
+}
