@@ -1,5 +1,7 @@
 export * as Core from "./core"
 import { Effect, Layer } from "effect"
+import { Deliveries } from "./delivery/deliveries"
+import { Routes } from "./delivery/routes"
 import { Background } from "./effect/background"
 import { Handovers } from "./handover/handovers"
 import { Timer } from "./handover/timer"
@@ -28,6 +30,7 @@ const foundation = Layer.mergeAll(Planner.layer, Overview.layer, SideCalls.layer
 /** Every service, given a store and a `Machine`. Nothing runs by itself until `run` does. */
 export const layer = Layer.empty.pipe(
   // Features.
+  Layer.provideMerge(Layer.provideMerge(Routes.layer, Deliveries.layer)),
   Layer.provideMerge(foundation),
 )
 

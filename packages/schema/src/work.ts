@@ -1,5 +1,6 @@
 export * as Work from "./work"
 import { Schema } from "effect"
+import { Delivery } from "./delivery"
 import { Field } from "./field"
 import { optional } from "./optional"
 import { SessionModel } from "./session-model"
@@ -35,7 +36,18 @@ export const SideCallItem = Schema.Struct({
 }).annotate({ identifier: "SideCallWork" })
 export type SideCallItem = typeof SideCallItem.Type
 
-export const Item = Schema.Union([SideCallItem]).annotate({ identifier: "WorkItem" })
+/** Show `notice` to the user. For `queue`, also start a turn with `text`; for `interrupt`, also end the turn. */
+export const DeliveryItem = Schema.Struct({
+  kind: Schema.Literal("delivery"),
+  id: Field.Name,
+  session: Field.Name,
+  mode: Delivery.Mode,
+  text: optional(Schema.String),
+  notice: Schema.String,
+}).annotate({ identifier: "DeliveryWork" })
+export type DeliveryItem = typeof DeliveryItem.Type
+
+export const Item = Schema.Union([SideCallItem, DeliveryItem]).annotate({ identifier: "WorkItem" })
 export type Item = typeof Item.Type
 
 export const Claimed = Schema.Struct({

@@ -3,17 +3,21 @@ import { Effect, Schema } from "effect"
 import { Migrator } from "effect/sql"
 import { SqlClient } from "effect/sql/SqlClient"
 import { foundation } from "./migrations/foundation"
+import { guard } from "./migrations/guard"
 
 /** In order. Once released, a migration is never edited: a change is a new one at the end. */
 const steps = {
   foundation,
+  guard,
 }
 
 /** The store's format is the number of migrations that it has had. */
 export const FORMAT = Object.keys(steps).length
 export const TABLE = "migration"
 
-export class UnusableError extends Schema.TaggedError<UnusableError>()("Store.UnusableError", { message: Schema.String }) {}
+export class UnusableError extends Schema.TaggedError<UnusableError>()("Store.UnusableError", {
+  message: Schema.String,
+}) {}
 
 export const tooNew = (format: number): UnusableError =>
   new UnusableError({
