@@ -17,3 +17,14 @@ export function causeOf(error: Store): string {
   const { cause, message } = error.reason
   return cause instanceof Error ? cause.message : (message ?? error.message)
 }
+
+export const RESTORE_ADVICE = "`tenure restore FILE` replaces it with a backup, and keeps the damaged file beside it."
+
+/** What went wrong with the store, and what the user can do about it. */
+export function explain(error: Store): string {
+  const cause = causeOf(error)
+  if (/malformed|not a database/i.test(cause)) return `The store is damaged (${cause}). ${RESTORE_ADVICE}`
+  if (/is full|no space|disk I\/O/i.test(cause))
+    return `The store cannot be written (${cause}). Free some space on its disk; nothing stored is lost.`
+  return `The store failed: ${cause}`
+}

@@ -9,6 +9,8 @@ export interface Info {
   readonly token: string
   readonly pid: number
   readonly version: string
+  /** It was started on demand. */
+  readonly background?: boolean
 }
 
 export const path = (home: string): string => join(home, "daemon.json")

@@ -1,6 +1,6 @@
 export * as Members from "./members"
 import type { Session } from "@tenure/schema/session"
-import { Context, Effect, Layer } from "effect"
+import { Array, Context, Effect, Layer } from "effect"
 import { SqlClient } from "effect/sql/SqlClient"
 import { Errors } from "../errors"
 import { Sql } from "../store/sql"
@@ -22,8 +22,16 @@ export class Service extends Context.Service<Service, Interface>()("@tenure/Memb
 
 type Row = Omit<Member.Info, "settings" | "activity"> & { readonly settings: string; readonly activity: string }
 
-const fromRow = (row: Row): Member.Info => ({ ...row, settings: JSON.parse(row.settings), activity: JSON.parse(row.activity) })
-const toRow = (member: Member.Info): Row => ({ ...member, settings: JSON.stringify(member.settings), activity: JSON.stringify(member.activity) })
+const fromRow = (row: Row): Member.Info => ({
+  ...row,
+  settings: JSON.parse(row.settings),
+  activity: JSON.parse(row.activity),
+})
+const toRow = (member: Member.Info): Row => ({
+  ...member,
+  settings: JSON.stringify(member.settings),
+  activity: JSON.stringify(member.activity),
+})
 
 const FIXED_COLUMNS = ["key", "host", "id", "directory", "project"]
 const changingColumns = Object.keys(Member.create({ host: "", session: "", directory: "" }, "", 0)).filter(
@@ -63,7 +71,11 @@ export const layer = Layer.effect(
 
     const save: Interface["save"] = (members) =>
       Effect.asVoid(
-        Sql.inChunks(members, (chunk) => sql`INSERT INTO session ${sql.insert(chunk.map(toRow))} ON CONFLICT (key) DO UPDATE SET ${changes}`),
+        Sql.inChunks(
+          members,
+          (chunk) =>
+            sql`INSERT INTO session ${sql.insert(Array.map(chunk, toRow))} ON CONFLICT (key) DO UPDATE SET ${changes}`,
+        ),
       )
 
     return Service.of({ find, get, findAll, families: where("root"), lock, save })

@@ -30,7 +30,7 @@ export function lock(sql: SqlClient, names: Iterable<string>): Effect.Effect<voi
 /** Runs one statement for each slice of a list of any length, the empty one included, and joins their rows. */
 export function inChunks<Item, Row>(
   items: Iterable<Item>,
-  statement: (chunk: Item[]) => Effect.Effect<readonly Row[], Errors.Store>,
+  statement: (chunk: Array.NonEmptyArray<Item>) => Effect.Effect<readonly Row[], Errors.Store>,
 ): Effect.Effect<Row[], Errors.Store> {
   return Effect.map(Effect.forEach(Array.chunksOf(items, ROWS_PER_STATEMENT), statement), (rows) => rows.flat())
 }
@@ -41,7 +41,9 @@ export const excluded = (sql: SqlClient, columns: readonly string[]): Fragment =
 
 /** A `WHERE` condition on each of the columns that has a value. */
 export const matching = (sql: SqlClient, columns: Record<string, string | number | undefined>): Fragment =>
-  sql.and(Object.entries(columns).flatMap(([column, value]) => (value === undefined ? [] : [sql`${sql(column)} = ${value}`])))
+  sql.and(
+    Object.entries(columns).flatMap(([column, value]) => (value === undefined ? [] : [sql`${sql(column)} = ${value}`])),
+  )
 
 export const limit = (sql: SqlClient, rows: number | undefined): Fragment =>
   rows === undefined ? sql.literal("") : sql`LIMIT ${rows}`

@@ -1,0 +1,27 @@
+import { config } from "./commands/config"
+import { doctor } from "./commands/doctor"
+import { handover } from "./commands/handover"
+import { install, uninstall } from "./commands/install"
+import { serve } from "./commands/serve"
+import { sessions } from "./commands/sessions"
+import { sideCall } from "./commands/side-call"
+import { sideCalls } from "./commands/side-calls"
+import { status } from "./commands/status"
+import { stop } from "./commands/stop"
+import { work } from "./commands/work"
+
+/** In the order of `--help`. Every run loads them all, so each imports what is heavy only once it runs. */
+export const commands = [
+  install,
+  uninstall,
+  status,
+  doctor,
+  config,
+  sessions,
+  handover,
+  sideCall,
+  sideCalls,
+  serve,
+  stop,
+  work,
+] as const

@@ -1,0 +1,50 @@
+import { Effect, Option } from "effect"
+import { Command, Flag } from "effect/cli"
+import { Format } from "../format"
+import { Output } from "../output"
+import { Service } from "../service"
+import { Table } from "../table"
+import { WhichSession } from "../which-session"
+
+const SHOWN = 30
+
+const COLUMNS: Table.Column<WhichSession.Session>[] = [
+  { title: "session", cell: ({ id }) => id },
+  { title: "host", cell: ({ host }) => host },
+  { title: "last active", cell: ({ active_at }) => Format.time(active_at) },
+  { title: "state", cell: ({ end_reason }) => (end_reason ? `handed over (${end_reason})` : "live") },
+  { title: "model", cell: ({ model }) => model ?? "" },
+  { title: "turns", cell: ({ turns }) => Format.count(turns), right: true },
+  { title: "calls", cell: ({ calls }) => Format.count(calls), right: true },
+  {
+    title: "tokens",
+    cell: ({ tokens }) => Format.count(tokens.input + tokens.cache_read + tokens.cache_write + tokens.output),
+    right: true,
+  },
+  { title: "cost", cell: ({ cost }) => Format.usd(cost), right: true },
+  { title: "directory", cell: ({ directory }) => directory },
+]
+
+export const sessions = Command.make(
+  "sessions",
+  {
+    ...WhichSession.flags,
+    limit: Flag.Int("limit").pipe(
+      Flag.withDescription(`How many to list: ${SHOWN}, or all with --json`),
+      Flag.optional,
+    ),
+    json: Output.json,
+  },
+  Effect.fnUntraced(function* ({ host, session, json, ...given }) {
+    const limit = Option.getOrElse(given.limit, () => (json ? undefined : SHOWN))
+    const list = yield* Service.ask((client) => client.session.list({ host, session, limit }))
+    yield* Output.print(json, list, () =>
+      list.length === 0
+        ? ["No session yet. `tenure install` watches new ones, and `tenure import` reads those you had."]
+        : [
+            ...Table.render(list, COLUMNS),
+            ...(list.length === limit ? [`These are the latest ${limit}; --limit lists more.`] : []),
+          ],
+    )
+  }),
+).pipe(Command.withDescription("List sessions with their totals, latest first."))

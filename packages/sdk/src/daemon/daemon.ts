@@ -1,0 +1,100 @@
+export * as Daemon from "./daemon"
+import { rmSync } from "node:fs"
+import { Connect } from "@tenure/client/link/connect"
+import { DaemonFile } from "@tenure/client/link/daemon-file"
+import { Home } from "@tenure/client/link/home"
+import { Launch } from "@tenure/client/link/launch"
+import { Version } from "@tenure/client/link/version"
+import { Errors } from "@tenure/core/errors"
+import { Process } from "@tenure/server/process"
+import { Server } from "@tenure/server/server"
+import { Cause, Deferred, Effect, Layer, Schema } from "effect"
+import { HttpServer } from "effect/http"
+import { isSqlError } from "effect/sql/SqlError"
+import { Service } from "../service"
+import { Store } from "../store"
+import { Address } from "./address"
+import { Disuse } from "./disuse"
+import { Log } from "./log"
+import { Succession } from "./succession"
+
+export interface Options {
+  readonly home: string
+  readonly port?: number
+  /** Started on demand: it logs to its file alone, gives way to one in the foreground, and ends when unused. */
+  readonly background: boolean
+}
+
+export class StartError extends Schema.TaggedError<StartError>()("Daemon.StartError", { message: Schema.String }) {}
+
+const serve = Effect.fnUntraced(function* ({ home, port, background }: Options) {
+  const store = yield* Layer.build(Store.layer(home))
+  const { server, token, ...address } = yield* Address.bind(home, port)
+  if (address.lostPort)
+    yield* Effect.logWarning(`Another program holds port ${address.lostPort}, so the service moved.`)
+
+  const stopped = yield* Deferred.make<void>()
+  let usedAt = Date.now()
+  const self = Process.Service.of({
+    version: Version.current,
+    token,
+    answersTo: Server.isLoopback,
+    touch: () => void (usedAt = Date.now()),
+    stop: Effect.asVoid(Deferred.succeed(stopped, undefined)),
+  })
+  const given = Layer.mergeAll(
+    Layer.succeed(Process.Service, self),
+    Layer.succeed(HttpServer.HttpServer, server),
+    Layer.succeedContext(store),
+  )
+  const services = yield* Layer.build(Layer.provide(Service.layer(home), given))
+
+  const url = `http://${Server.LOOPBACK}:${address.port}`
+  const info: DaemonFile.Info = { url, token, pid: process.pid, version: self.version, background }
+  Home.writePrivate(DaemonFile.path(home), JSON.stringify(info))
+  yield* Effect.addFinalizer(() => Effect.sync(() => rmSync(DaemonFile.path(home), { force: true })))
+  for (const stale of [Connect.failurePath(home), Launch.stampPath(home)]) rmSync(stale, { force: true })
+  yield* Effect.logInfo(`Tenure ${self.version} listens on ${url}`)
+
+  const unused = background
+    ? Effect.provideContext(
+        Disuse.wait(home, () => usedAt),
+        services,
+      )
+    : Effect.never
+  yield* Effect.raceFirst(Deferred.await(stopped), unused)
+  yield* Effect.logInfo("Tenure stops")
+}, Effect.scoped)
+
+const succeed = Effect.fnUntraced(function* (options: Options) {
+  const replaces = (other: DaemonFile.Info): boolean =>
+    Version.isOlder(other.version) ||
+    (!options.background && other.background === true && !Version.isOlder(Version.current, other.version))
+  const outcome = yield* Effect.promise(() => Succession.take(options.home, replaces))
+  if ("lock" in outcome) return yield* Effect.ensuring(serve(options), Effect.sync(outcome.lock.release))
+  const { url, pid } = outcome.incumbent
+  if (!options.background)
+    return yield* new StartError({
+      message: `The service runs already, at ${url} (process ${pid}). \`tenure stop\` ends it.`,
+    })
+})
+
+/** Whoever started it on demand sees no output, so the reason is left where they look. */
+function report({ home, background }: Options, cause: Cause.Cause<unknown>): Effect.Effect<never, StartError> {
+  if (Cause.hasInterruptsOnly(cause)) return Effect.interrupt
+  const error = Cause.squash(cause)
+  const message = isSqlError(error) ? Errors.explain(error) : error instanceof Error ? error.message : String(error)
+  const leave = Effect.andThen(
+    Effect.logError(message),
+    Effect.try(() => Home.writePrivate(Connect.failurePath(home), message)),
+  )
+  return Effect.andThen(background ? Effect.ignore(leave) : Effect.void, Effect.fail(new StartError({ message })))
+}
+
+/** Runs the user's one service until it is stopped. */
+export const run = (options: Options): Effect.Effect<void, StartError> =>
+  succeed(options).pipe(
+    Effect.catchCause((cause) => report(options, cause)),
+    Effect.provide(Log.layer(options.home, !options.background)),
+    Effect.withTracerEnabled(false),
+  )

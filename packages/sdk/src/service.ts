@@ -1,0 +1,37 @@
+export * as Service from "./service"
+import { DaemonFile } from "@tenure/client/link/daemon-file"
+import { Core } from "@tenure/core/core"
+import { Background } from "@tenure/core/effect/background"
+import { Machine } from "@tenure/core/machine"
+import { Hosts } from "@tenure/hosts/hosts"
+import { Process } from "@tenure/server/process"
+import { Server } from "@tenure/server/server"
+import { Effect, Layer } from "effect"
+import { SpoolDrain } from "./spool-drain"
+
+const DRAIN_EVERY_MS = 5000
+
+const machine = Layer.succeed(Machine.Service, { hosts: Hosts.all, isAlive: DaemonFile.isAlive })
+
+const clockwork = Layer.effectDiscard(
+  Effect.gen(function* () {
+    const scope = yield* Effect.scope
+    const { drain } = yield* Process.Spooled
+    // Spooled events come first, or the timer would take a session for quiet that only went unheard.
+    const work = Effect.andThen(
+      Background.survive("Draining the spool", drain, undefined),
+      Effect.all([Core.run, Background.every("Draining the spool", DRAIN_EVERY_MS, drain)], {
+        concurrency: "unbounded",
+      }),
+    )
+    yield* Effect.forkIn(work, scope)
+  }),
+)
+
+/** Core, hosts and the API as one running whole, given a store, a `Process` and a server that listens. */
+export const layer = (home: string) =>
+  Layer.mergeAll(Server.layer, clockwork).pipe(
+    Layer.provideMerge(SpoolDrain.layer(home)),
+    Layer.provideMerge(Core.layer),
+    Layer.provide(machine),
+  )

@@ -1,0 +1,33 @@
+export * as Store from "./store"
+import { closeSync, existsSync, openSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs"
+import { join } from "node:path"
+import { Home } from "@tenure/client/link/home"
+import { Inspect } from "@tenure/core/store/inspect"
+import { Sqlite } from "@tenure/core/store/sqlite"
+import { Effect, Layer } from "effect"
+
+export const path = (home: string): string => join(home, "tenure.db")
+
+function fingerprint(file: string): string {
+  const { size, mtimeMs } = statSync(file)
+  return `${size} ${mtimeMs}`
+}
+
+/** The user's SQLite store. Every page is checked first, unless the file is just as the last service left it. */
+export const layer = (home: string) =>
+  Layer.unwrap(
+    Effect.gen(function* () {
+      const file = path(home)
+      const seal = `${file}.closed`
+      Home.ensureFolder(home)
+      // SQLite gives its other files the mode of this one.
+      if (!existsSync(file)) closeSync(openSync(file, "a", 0o600))
+      const sealed = existsSync(seal) && readFileSync(seal, "utf8") === fingerprint(file)
+      yield* Inspect.sqlite(file, !sealed)
+      rmSync(seal, { force: true })
+      yield* Effect.addFinalizer(() =>
+        Effect.ignore(Effect.try(() => writeFileSync(seal, fingerprint(file), { mode: 0o600 }))),
+      )
+      return Sqlite.layer(file)
+    }),
+  )

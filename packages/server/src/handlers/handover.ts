@@ -1,0 +1,26 @@
+import { Handovers } from "@tenure/core/handover/handovers"
+import { Timer } from "@tenure/core/handover/timer"
+import { Api } from "@tenure/protocol/api"
+import { Effect, Stream } from "effect"
+import { HttpApiBuilder } from "effect/http-api"
+import { answer } from "../answer"
+
+export const handoverHandlers = HttpApiBuilder.group(
+  Api,
+  "handover",
+  Effect.fnUntraced(function* (handlers) {
+    const handovers = yield* Handovers.Service
+    const timer = yield* Timer.Service
+    return handlers.handleAll({
+      list: ({ query }) => answer(handovers.list(query)),
+      now: ({ payload }) => answer(timer.now(payload)),
+      stream: ({ query, headers }) =>
+        Effect.succeed(
+          handovers.stream({ ...query, after: headers["last-event-id"] ?? query.after }).pipe(
+            Stream.map((data) => ({ id: String(data.id), data })),
+            Stream.orDie,
+          ),
+        ),
+    })
+  }),
+)

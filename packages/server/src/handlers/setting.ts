@@ -1,0 +1,27 @@
+import { Projects } from "@tenure/core/project/projects"
+import { Settings } from "@tenure/core/setting/settings"
+import { Api } from "@tenure/protocol/api"
+import { Effect } from "effect"
+import { HttpApiBuilder } from "effect/http-api"
+import { answer } from "../answer"
+
+export const settingHandlers = HttpApiBuilder.group(
+  Api,
+  "setting",
+  Effect.fnUntraced(function* (handlers) {
+    const settings = yield* Settings.Service
+    const projects = yield* Projects.Service
+    const projectOf = (directory: string | undefined): Effect.Effect<string | undefined> =>
+      directory === undefined ? Effect.undefined : Effect.map(projects.of(directory), ({ id }) => id)
+    return handlers.handleAll({
+      resolve: ({ payload }) =>
+        Effect.flatMap(projectOf(payload.directory), (project) =>
+          settings.list({ project, settings: settings.known(payload.settings ?? {}) }),
+        ),
+      change: ({ payload }) =>
+        Effect.flatMap(projectOf(payload.directory), (project) =>
+          answer(settings.change(payload.key, payload.value, project)),
+        ),
+    })
+  }),
+)

@@ -1,0 +1,32 @@
+import { Api } from "@tenure/protocol/api"
+import { Layer } from "effect"
+import { HttpApiBuilder } from "effect/http-api"
+import { authorization } from "./authorization"
+import { failures } from "./failures"
+import { eventHandlers } from "./handlers/event"
+import { handoverHandlers } from "./handlers/handover"
+import { planHandlers } from "./handlers/plan"
+import { serviceHandlers } from "./handlers/service"
+import { sessionHandlers } from "./handlers/session"
+import { settingHandlers } from "./handlers/setting"
+import { sideCallHandlers } from "./handlers/side-call"
+import { workHandlers } from "./handlers/work"
+import { hostCheck, unknownRoute } from "./host-check"
+
+const handlers = Layer.mergeAll(
+  eventHandlers,
+  handoverHandlers,
+  planHandlers,
+  serviceHandlers,
+  sessionHandlers,
+  settingHandlers,
+  sideCallHandlers,
+  workHandlers,
+)
+
+const api = HttpApiBuilder.layer(Api, { openapiPath: "/openapi.json" }).pipe(
+  Layer.provide(handlers),
+  Layer.provide([authorization, failures]),
+)
+
+export const routes = Layer.mergeAll(api, unknownRoute, hostCheck)
