@@ -2,6 +2,8 @@ export * as Adapter from "./adapter"
 import type { Launch } from "@tenure/client/link/launch"
 import type { Host } from "@tenure/schema/host"
 import type { Work } from "@tenure/schema/work"
+import type { Hook } from "./hook/hook"
+import type { Transcript } from "./transcript/transcript"
 
 /** What `install` or `uninstall` did. */
 export interface Change {
@@ -31,6 +33,10 @@ export interface Interface extends Host.Profile {
   readonly doctor: (target: Launch.Target, env: NodeJS.ProcessEnv) => Promise<Diagnosis>
   /** Makes a side call by the host's own command, within `call.limit_ms`. A failure is an outcome with `error`. */
   readonly oneShot: (call: Work.SideCallItem, directory: string, env: NodeJS.ProcessEnv) => Promise<Work.Outcome>
+  /** For a host that calls `tenure hook` or `POST /api/hook/:host`. */
+  readonly hooks?: Hook.Dialect
+  /** For a host that keeps its history in files of JSON lines. */
+  readonly transcript?: Transcript.Format
 }
 
 export const userHome = (env: NodeJS.ProcessEnv): string => {

@@ -16,8 +16,14 @@ export type Info = Own<Event.Info>
  */
 export const id = (scope: string, type: Event.Info["type"], key: string | number): string => `${scope}:${type}:${key}`
 
+/** Real providers' IDs are long and random. A local server or a gateway may count from `call_0` in each session. */
+export const isUnique = (key: string | undefined): key is string => key !== undefined && key.length >= 20
+
 /** The ID of an event that only one hook reports. */
 export const freshId = (): string => randomUUID()
 
 export const complete = (host: string, origin: Omit<Event.Origin, "host">, draft: Info): Event.Info =>
   ({ host, ...origin, ...draft }) as Event.Info
+
+/** For a transcript that does not say where its session ran: its cost still counts. */
+export const UNKNOWN_DIRECTORY = "(unknown)"

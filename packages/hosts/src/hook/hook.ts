@@ -23,6 +23,8 @@ export interface Reading {
   readonly events: readonly Draft.Info[]
   /** The session's transcript files. The service follows them from now on, off the hook's path. */
   readonly transcripts?: readonly string[]
+  /** The transcript knows more than this hook, such as an exit code: read it first, on the hook's path. `stop` always does. */
+  readonly transcriptFirst?: boolean
   /** At `start`: the history that the host brings back holds the system text already. */
   readonly resumed?: boolean
 }
@@ -33,6 +35,8 @@ export interface Say {
   readonly context?: string
   /** For the user, not for the model. */
   readonly notice?: string
+  /** At `result`: end the turn, for this reason. A host that cannot do so passes on `notice` alone. */
+  readonly stop?: string
 }
 
 /**
@@ -44,4 +48,6 @@ export interface Dialect {
   readonly read: (call: Call) => Reading | undefined
   /** The JSON that the host gets. Asked only when there is something to say; else the reply is `{}`. */
   readonly reply: (call: Call, say: Say) => object
+  /** How long after its last hook the host may still write to the transcript. The hand-over waits that long. */
+  readonly settleMs?: number
 }

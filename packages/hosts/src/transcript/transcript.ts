@@ -23,6 +23,10 @@ export interface Format<State extends object = object> {
   begin(path: string): State
   /** One line's events, not yet redacted; `undefined` for a line that makes no sense. It may change `state`. */
   events(line: Loose.Fields, state: State, detail: Detail): readonly Event.Info[] | undefined
+  /** Whether the lines so far are those of a headless run, for a host whose hooks do not tell. */
+  headless?(state: State): boolean
+  /** The transcripts of this one's sub-agents, for a host whose hooks do not name them. */
+  children?(path: string): readonly string[]
 }
 
 /** How far a file has been read. Plain JSON. */
