@@ -28,7 +28,7 @@ const event = <const Type extends string, const Fields extends Schema.Struct.Fie
 export const Purpose = Schema.Literals(["agent", "title", "compaction"])
 export type Purpose = typeof Purpose.Type
 
-export const Info = Schema.Union([
+const members = [
   event("prompt", { text: Schema.String }),
   event("step.start", {}),
   event("step.end", {
@@ -56,7 +56,12 @@ export const Info = Schema.Union([
   /** Carries only a change to the common fields, such as a model switch. */
   event("update", {}),
   event("end", { reason: EndReason }),
-]).annotate({ identifier: "Event" })
+] as const
+
+export const Info = Schema.Union(members).annotate({
+  identifier: "Event",
+  message: `Expected an event whose "type" is one of ${members.map(({ fields }) => fields.type.literal).join(", ")}`,
+})
 export type Info = typeof Info.Type
 export type Of<Type extends Info["type"]> = Extract<Info, { readonly type: Type }>
 

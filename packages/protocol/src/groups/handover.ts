@@ -9,7 +9,7 @@ import { Query } from "../query"
 
 const query = { ...Query.sessionFilter, after: optional(Field.Count) }
 
-const Message = Schema.Struct({ id: Schema.String, data: Schema.fromJsonString(HandoverEvent) })
+const Message = Schema.Struct({ id: Schema.String, event: Schema.String, data: Schema.fromJsonString(HandoverEvent) })
 
 export const HandoverGroup = HttpApiGroup.make("handover").add(
   HttpApiEndpoint.get("list", "/api/handover", {
@@ -22,6 +22,6 @@ export const HandoverGroup = HttpApiGroup.make("handover").add(
   HttpApiEndpoint.get("stream", "/api/handover/stream", {
     query,
     headers: { "last-event-id": optional(Field.Count) },
-    success: HttpApiSchema.StreamSse({ events: Message, keepAlive: "15 seconds" }),
+    success: HttpApiSchema.StreamSse({ events: Message }),
   }).annotateMerge(describe("Hand-overs so far, then each new one. Resume with `after` or `Last-Event-ID`.")),
 )

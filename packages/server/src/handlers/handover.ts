@@ -1,9 +1,10 @@
 import { Handovers } from "@tenure/core/handover/handovers"
 import { Timer } from "@tenure/core/handover/timer"
 import { Api } from "@tenure/protocol/api"
-import { Effect, Stream } from "effect"
+import { Effect } from "effect"
 import { HttpApiBuilder } from "effect/http-api"
 import { answer } from "../answer"
+import { EventStream } from "../event-stream"
 
 export const handoverHandlers = HttpApiBuilder.group(
   Api,
@@ -16,10 +17,7 @@ export const handoverHandlers = HttpApiBuilder.group(
       now: ({ payload }) => answer(timer.now(payload)),
       stream: ({ query, headers }) =>
         Effect.succeed(
-          handovers.stream({ ...query, after: headers["last-event-id"] ?? query.after }).pipe(
-            Stream.map((data) => ({ id: String(data.id), data })),
-            Stream.orDie,
-          ),
+          EventStream.respond(handovers.stream({ ...query, after: headers["last-event-id"] ?? query.after })),
         ),
     })
   }),
