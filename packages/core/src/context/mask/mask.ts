@@ -1,0 +1,101 @@
+export * as Mask from "./mask"
+import { Output } from "../output"
+import { Sight } from "../trim/sight"
+import type { View } from "../view"
+import { Batch } from "./batch"
+import { Stub } from "./stub"
+
+/** The outputs of this many latest steps are never masked. */
+export const KEPT_STEPS = 4
+/** After a batch, the request is left alone for this many steps. */
+export const REST_STEPS = 8
+const MIN_SAVED_CHARS = 300
+
+/** The chance that the agent asks for a masked output again. */
+const RECALL_CHANCE = {
+  /** A later read shows the same lines. */
+  superseded: 0.02,
+  log: 0.05,
+  /** Lines of a file that the agent works on. */
+  edited: 0.3,
+  /** Lines that it read for an edit which it has not made yet. */
+  gathered: 0.6,
+  /** Lines of other files, read before its latest edit. */
+  passed: 0.2,
+}
+
+/** Past this age the chance falls off. */
+const FADING_STEPS = 12
+
+export interface Result {
+  readonly outputs: ReadonlyArray<Output.Info>
+  /** The length of what stays but has to be written to the cache again. */
+  readonly rewrittenChars: number
+}
+
+export const none: Result = { outputs: [], rewrittenChars: 0 }
+
+interface Candidate extends Batch.Candidate {
+  readonly output: Output.Info
+}
+
+/** Masks a batch of old outputs if that pays. `end` is where the last output ends in the request for `step`. */
+export function run(view: View.Info, step: number, end: number, outlook: Batch.Outlook): Result {
+  const chosen = Batch.choose(candidates(view, step, end, outlook), outlook)
+  if (chosen.length === 0) return none
+  let saved = 0
+  // Latest first, so that an output which is masked no longer pins what it pointed to.
+  for (const { output } of chosen) saved += mask(view, output)
+  return {
+    outputs: chosen.map(({ output }) => output),
+    rewrittenChars: outlook.cold ? 0 : Math.max(0, outlook.cachedChars - chosen.at(-1)!.offset - saved),
+  }
+}
+
+function candidates(view: View.Info, step: number, end: number, outlook: Batch.Outlook): Candidate[] {
+  const found: Candidate[] = []
+  const leaving = new Set<Output.Info>()
+  let offset = end
+  for (let at = view.outputs.length - 1; at >= 0; offset -= view.outputs[at--]!.gapChars) {
+    const output = view.outputs[at]!
+    offset -= output.shownChars
+    if (!output.sheet || output.step >= step - KEPT_STEPS || output.shownChars < MIN_SAVED_CHARS) continue
+    let savedChars = output.shownChars - output.digest!.chars
+    for (const { holder, chars } of output.pins) if (holder.cut?.targets && !leaving.has(holder)) savedChars -= chars
+    const candidate = {
+      output,
+      offset,
+      savedChars,
+      wholeChars: output.chars,
+      recallChance: recallChance(view, output) * Math.min(1, FADING_STEPS / (step - output.step)),
+    }
+    if (savedChars < MIN_SAVED_CHARS || Batch.worth(candidate, outlook) <= 0) continue
+    found.push(candidate)
+    leaving.add(output)
+  }
+  return found
+}
+
+function recallChance(view: View.Info, output: Output.Info): number {
+  if (output.superseded) return RECALL_CHANCE.superseded
+  if (output.sheet?.genre !== "file") return RECALL_CHANCE.log
+  if (output.path !== undefined && view.edited.has(output.path)) return RECALL_CHANCE.edited
+  return view.editStep > output.step ? RECALL_CHANCE.passed : RECALL_CHANCE.gathered
+}
+
+/** The lines that pointers lead to stay. Returns how much shorter the output has become. */
+function mask(view: View.Info, output: Output.Info): number {
+  const kept = new Set<number>()
+  for (const { holder, row, count } of output.pins)
+    for (let at = row; holder.cut?.targets && at < row + count; at++) kept.add(at)
+  const { ref, chars, shownChars } = output
+  Output.show(output, {
+    ref,
+    chars,
+    splices: Stub.splices(output.sheet!, ref, output.digest!, kept),
+    masked_from: shownChars,
+  })
+  Sight.remove(view.index, output.source)
+  output.sheet = undefined
+  return shownChars - output.shownChars
+}
