@@ -1,5 +1,6 @@
 export * as Wires from "./wires"
 import { Chat } from "./chat"
+import { GenerateContent } from "./generate-content"
 import type { Wire } from "./wire"
 
-export const all: readonly Wire.Interface[] = [Chat.wire]
+export const all: readonly Wire.Interface[] = [Chat.wire, GenerateContent.wire]

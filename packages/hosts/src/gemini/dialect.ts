@@ -1,0 +1,92 @@
+export * as GeminiDialect from "./dialect"
+import { basename } from "node:path"
+import { Draft } from "../draft"
+import type { Hook } from "../hook/hook"
+import { Loose } from "../loose"
+import { GeminiLatest } from "./latest"
+import { GeminiResult } from "./result"
+import { GeminiTranscript } from "./transcript"
+
+/** `PreCompress` fires before every request, whether or not anything is compressed, and so tells nothing. */
+export const EVENTS = ["SessionStart", "BeforeAgent", "AfterTool", "Notification", "AfterAgent", "SessionEnd"]
+
+/** The host acts on these kinds of failure, and a reply that carries text would change their kind. */
+const DECISIVE_ERRORS = new Set<unknown>(["no_space_left", "stop_execution"])
+
+const failureOf = (payload: Loose.Fields): Loose.Fields => Loose.fields(Loose.fields(payload.tool_response).error)
+
+/** The events of the exchange that a transcript ends with, if the hook's call is one of its open ones. */
+function callEvents(payload: Loose.Fields, path: string): Draft.Info[] | undefined {
+  const exchange = GeminiLatest.exchange(path)
+  const message = exchange.at(-1) ?? {}
+  const named = GeminiTranscript.openCalls(message).filter((call) => call.name === payload.tool_name)
+  // Some tools tidy their arguments before the hook sees them.
+  const open = named.length === 1 ? named[0] : named.find((call) => Bun.deepEquals(call.args, payload.tool_input))
+  if (!open) return undefined
+  const shown = Loose.prose(
+    [Loose.fields(payload.tool_response).llmContent]
+      .flat()
+      .map((part) => (Loose.isFields(part) ? part : { text: part })),
+  )
+  const result = GeminiResult.of(String(open.name), shown, Loose.text(failureOf(payload).message))
+  const id = GeminiTranscript.id("tool.end", message.id, open.id)
+  const end: Draft.Info = { type: "tool.end", id, at: Loose.time(payload.timestamp), call: String(open.id), ...result }
+  return [...exchange.flatMap((record) => GeminiTranscript.drafts(record)), end]
+}
+
+/** A sub-agent's hooks come under its parent's name. */
+function afterTool(payload: Loose.Fields, base: Hook.Reading): Hook.Reading {
+  const moment = DECISIVE_ERRORS.has(failureOf(payload).type) ? "none" : "result"
+  for (const [index, path] of (base.transcripts ?? []).entries()) {
+    const events = callEvents(payload, path)
+    const child = index > 0 && { session: basename(path, ".jsonl"), parent: base.origin.session }
+    if (events) return { ...base, origin: { ...base.origin, ...child }, moment, events }
+  }
+  return { ...base, moment }
+}
+
+function isFirstPrompt(path: string | undefined): boolean {
+  const tail = path ? GeminiLatest.tail(path) : undefined
+  return !tail || (tail.whole && !tail.bytes.includes('"type":"gemini"'))
+}
+
+function read({ payload }: Hook.Call): Hook.Reading | undefined {
+  const [session, directory, path] = [payload.session_id, payload.cwd, payload.transcript_path].map(Loose.text)
+  if (!session || !directory) return undefined
+  const transcripts = path ? [path, ...GeminiLatest.children(path, session)] : []
+  const base: Hook.Reading = { origin: { session, directory }, moment: "none", events: [], transcripts }
+  const own = { id: Draft.freshId(), at: Loose.time(payload.timestamp) }
+  switch (payload.hook_event_name) {
+    // Text given here goes in front of a headless prompt, which hides a slash command and drops the prompt on resume.
+    case "SessionStart":
+      return { ...base, transcripts: [] }
+    case "BeforeAgent":
+      return { ...base, moment: isFirstPrompt(path) ? "start" : "none" }
+    case "AfterTool":
+      return afterTool(payload, base)
+    case "Notification":
+      return payload.notification_type === "ToolPermission"
+        ? { ...base, events: [{ type: "wait.start", ...own }] }
+        : undefined
+    case "AfterAgent":
+      return { ...base, moment: "stop", events: [{ type: "turn.end", ...own }] }
+    case "SessionEnd":
+      return { ...base, moment: "stop", events: [{ type: "end", reason: "exit", ...own }] }
+    default:
+      return undefined
+  }
+}
+
+function reply({ payload }: Hook.Call, { context, notice, stop }: Hook.Say): object {
+  if (stop) return { continue: false, stopReason: stop }
+  const failure = Loose.text(failureOf(payload).message)
+  if (!context) return { systemMessage: notice }
+  // Of a failed call the model sees the error alone, and only a denial can rewrite that.
+  if (failure) return { systemMessage: notice, decision: "deny", reason: `${failure}\n\n${context}` }
+  return {
+    systemMessage: notice,
+    hookSpecificOutput: { hookEventName: payload.hook_event_name, additionalContext: context },
+  }
+}
+
+export const dialect: Hook.Dialect = { read, reply }
