@@ -1,7 +1,9 @@
 import { config } from "./commands/config"
 import { doctor } from "./commands/doctor"
+import { guard } from "./commands/guard"
 import { handover } from "./commands/handover"
 import { install, uninstall } from "./commands/install"
+import { replay } from "./commands/replay"
 import { serve } from "./commands/serve"
 import { sessions } from "./commands/sessions"
 import { sideCall } from "./commands/side-call"
@@ -18,6 +20,8 @@ export const commands = [
   doctor,
   config,
   sessions,
+  guard,
+  replay,
   handover,
   sideCall,
   sideCalls,

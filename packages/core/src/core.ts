@@ -3,6 +3,9 @@ import { Effect, Layer } from "effect"
 import { Deliveries } from "./delivery/deliveries"
 import { Routes } from "./delivery/routes"
 import { Background } from "./effect/background"
+import { Budget } from "./guard/budget"
+import { Flags } from "./guard/flags"
+import { Guard } from "./guard/guard"
 import { Handovers } from "./handover/handovers"
 import { Timer } from "./handover/timer"
 import { Jobs } from "./job/jobs"
@@ -27,10 +30,14 @@ const foundation = Layer.mergeAll(Planner.layer, Overview.layer, SideCalls.layer
   Layer.provideMerge(Layer.mergeAll(Members.layer, Settings.layer, Projects.layer, Jobs.layer, Dispatch.layer)),
 )
 
+const guard = Layer.mergeAll(Guard.layer, Budget.layer, Routes.layer).pipe(
+  Layer.provideMerge(Layer.mergeAll(Flags.layer, Deliveries.layer)),
+)
+
 /** Every service, given a store and a `Machine`. Nothing runs by itself until `run` does. */
 export const layer = Layer.empty.pipe(
   // Features.
-  Layer.provideMerge(Layer.provideMerge(Routes.layer, Deliveries.layer)),
+  Layer.provideMerge(guard),
   Layer.provideMerge(foundation),
 )
 

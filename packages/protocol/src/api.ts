@@ -1,5 +1,6 @@
 import { HttpApi, OpenApi } from "effect/http-api"
 import { EventGroup } from "./groups/event"
+import { GuardGroup } from "./groups/guard"
 import { HandoverGroup } from "./groups/handover"
 import { PlanGroup } from "./groups/plan"
 import { ServiceGroup } from "./groups/service"
@@ -11,6 +12,7 @@ import { Authorization, Failures } from "./middleware"
 
 export class Api extends HttpApi.make("tenure")
   .add(EventGroup)
+  .add(GuardGroup)
   .add(HandoverGroup)
   .add(PlanGroup)
   .add(ServiceGroup)

@@ -4,6 +4,7 @@ import { HttpApiBuilder } from "effect/http-api"
 import { authorization } from "./authorization"
 import { failures } from "./failures"
 import { eventHandlers } from "./handlers/event"
+import { guardHandlers } from "./handlers/guard"
 import { handoverHandlers } from "./handlers/handover"
 import { planHandlers } from "./handlers/plan"
 import { serviceHandlers } from "./handlers/service"
@@ -15,6 +16,7 @@ import { hostCheck, unknownRoute } from "./host-check"
 
 const handlers = Layer.mergeAll(
   eventHandlers,
+  guardHandlers,
   handoverHandlers,
   planHandlers,
   serviceHandlers,

@@ -17,6 +17,10 @@ export const makeClient = Effect.fnUntraced(function* (options: { readonly url: 
       /** Stores what shims spooled on this machine, so that newer events cannot overtake it. */
       drainSpool: api.event.drainSpool,
     },
+    guard: {
+      /** The loop guard's flags, oldest first, with those of sub-agents. `limit` keeps the latest. */
+      list: api.guard.list,
+    },
     handover: {
       /** Hand-overs, oldest first. */
       list: api.handover.list,

@@ -12,6 +12,16 @@ export const createClient = (options: Options) => ({
     drainSpool: (call?: CallOptions): Promise<Output<"event", "drainSpool">> =>
       request(options, { method: "POST", path: "/api/event/spool", query: [], body: false }, {}, call),
   },
+  guard: {
+    /** The loop guard's flags, oldest first, with those of sub-agents. `limit` keeps the latest. */
+    list: (input?: Input<"guard", "list">, call?: CallOptions): Promise<Output<"guard", "list">> =>
+      request(
+        options,
+        { method: "GET", path: "/api/guard", query: ["host", "session", "limit"], body: false },
+        input,
+        call,
+      ),
+  },
   handover: {
     /** Hand-overs, oldest first. */
     list: (input?: Input<"handover", "list">, call?: CallOptions): Promise<Output<"handover", "list">> =>

@@ -20,6 +20,9 @@ const ERROR_LINES = [
 ]
 /** The shell's own complaint, which stands in where a host gives no exit code. */
 const SHELL_COMPLAINT = /^\S{0,40}sh: .{0,200}(?:command not found|No such file or directory|Permission denied)/
+const VERDICT =
+  /^(?:FAIL(?:ED|URE)?\b|\w{1,60}(?:Error|Exception): |\[ERROR\] )|\b[1-9]\d{0,5} (?:fail(?:ed|ing)?|errors?)\b/m
+const VERDICT_CHARS = 600
 
 /** Goes by how the call ended, never by words in what it read: a log full of errors is a successful read. */
 export function failed(call: ToolCall.Info): boolean {
@@ -28,7 +31,15 @@ export function failed(call: ToolCall.Info): boolean {
 }
 
 export function of(call: ToolCall.Info): Info | undefined {
-  if (!failed(call)) return undefined
+  return failed(call) ? describe(call) : undefined
+}
+
+/** The failure that a program's last lines announce, for when a pipe or the host hides its exit code. */
+export function reported(call: ToolCall.Info): Info | undefined {
+  return VERDICT.test(call.output.slice(-VERDICT_CHARS)) ? describe(call) : undefined
+}
+
+function describe(call: ToolCall.Info): Info {
   const lines = endLines(call.output)
   const errors = lines.filter((line) => ERROR_LINES.some((pattern) => pattern.test(line)))
   const telling = ERROR_LINES.map((pattern) => errors.findLast((line) => pattern.test(line))).find(Boolean)

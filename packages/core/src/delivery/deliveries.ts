@@ -66,6 +66,7 @@ export const layer = Layer.effect(
         after_call: null,
         at: yield* Clock.currentTimeMillis,
         taken_at: null,
+        taken_calls: null,
       }
       yield* sql`INSERT INTO delivery ${sql.insert({ ...row })} ON CONFLICT (id) DO NOTHING`
       yield* sql.afterCommit(dispatch.notify)
@@ -94,7 +95,11 @@ export const layer = Layer.effect(
       const rows = member
         ? Parcel.due(yield* sincePrompt(member), member).filter((row) => modes.includes(row.mode))
         : []
-      const taken = sql.update({ ...changes, taken_at: yield* Clock.currentTimeMillis })
+      const taken = sql.update({
+        ...changes,
+        taken_at: yield* Clock.currentTimeMillis,
+        taken_calls: member?.calls ?? 0,
+      })
       yield* Effect.forEach(rows, ({ id }) => sql`UPDATE delivery SET ${taken} WHERE id = ${id}`)
       return rows
     }, sql.withTransaction)
@@ -105,7 +110,6 @@ export const layer = Layer.effect(
     })
 
     const onTurnChange = Effect.fnUntraced(function* (session: string, halted: boolean) {
-      // Nothing may start a turn after one that the user stopped, or that failed.
       if (halted) yield* withdraw(session, ["steer", "queue", "interrupt"])
       if (yield* dropStale(session)) yield* dispatch.notify
     })
@@ -113,10 +117,7 @@ export const layer = Layer.effect(
     journal.listen((arrivals) =>
       Effect.forEach(
         arrivals.filter(({ event }) => event.type === "prompt" || event.type === "turn.end" || event.type === "end"),
-        ({ session, event }) => {
-          const halted = event.type === "end" || (event.type === "turn.end" && (event.outcome ?? "done") !== "done")
-          return Effect.catch(onTurnChange(session, halted), Effect.logError)
-        },
+        ({ session, event }) => Effect.catch(onTurnChange(session, Parcel.halts(event)), Effect.logError),
         { discard: true },
       ),
     )

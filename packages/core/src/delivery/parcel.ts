@@ -1,5 +1,6 @@
 export * as Parcel from "./parcel"
 import type { Delivery } from "@tenure/schema/delivery"
+import type { Event } from "@tenure/schema/event"
 import { Activity } from "../session/activity"
 import type { Member } from "../session/member"
 
@@ -20,7 +21,13 @@ export interface Row {
   readonly after_call: string | null
   readonly at: number
   readonly taken_at: number | null
+  /** How many tool calls the session had made when it was taken. */
+  readonly taken_calls: number | null
 }
+
+/** The user stopped the turn, it failed, or the session is over: nothing of Tenure's may take it up again. */
+export const halts = (event: Event.Info): boolean =>
+  event.type === "end" || (event.type === "turn.end" && (event.outcome ?? "done") !== "done")
 
 export const isIdle = ({ activity }: Member.Info): boolean =>
   activity.settled_at >= activity.active_at && Activity.busySince(activity, 0) === undefined

@@ -20,11 +20,23 @@ type Row = Omit<Info, "event"> & { readonly body: string }
 const fromRow = ({ body, ...row }: Row): Info => ({ ...row, event: JSON.parse(body) })
 
 /** One page of a session's own events. */
-export const after = (sql: SqlClient, session: string, seq: number, through: number = Number.MAX_SAFE_INTEGER): Effect.Effect<Info[], Errors.Store> =>
+export const after = (
+  sql: SqlClient,
+  session: string,
+  seq: number,
+  through: number = Number.MAX_SAFE_INTEGER,
+): Effect.Effect<Info[], Errors.Store> =>
   Effect.map(
     sql<Row>`SELECT seq, session, at, body FROM event
       WHERE session = ${session} AND seq > ${seq} AND seq <= ${through} ORDER BY seq LIMIT ${PAGE}`,
     (rows) => rows.map(fromRow),
+  )
+
+/** A session's own last events, oldest first. */
+export const latest = (sql: SqlClient, session: string, count: number): Effect.Effect<Info[], Errors.Store> =>
+  Effect.map(
+    sql<Row>`SELECT seq, session, at, body FROM event WHERE session = ${session} ORDER BY seq DESC LIMIT ${count}`,
+    (rows) => rows.map(fromRow).reverse(),
   )
 
 /** A hand-over's events, one session of the family after the other. */
@@ -33,7 +45,10 @@ export function ofHandover(sql: SqlClient, handover: number): Stream.Stream<Info
     SELECT session, after_seq, through_seq FROM stretch WHERE handover = ${handover} ORDER BY session`
   return Stream.flatMap(Stream.fromIterableEffect(stretches), ({ session, after_seq, through_seq }) =>
     Stream.paginate(after_seq, (seq) =>
-      Effect.map(after(sql, session, seq, through_seq), (page) => [page, Option.fromUndefinedOr(page[PAGE - 1]?.seq)] as const),
+      Effect.map(
+        after(sql, session, seq, through_seq),
+        (page) => [page, Option.fromUndefinedOr(page[PAGE - 1]?.seq)] as const,
+      ),
     ),
   )
 }

@@ -1,5 +1,6 @@
 export * as Catalogue from "./catalogue"
 import type { Host } from "@tenure/schema/host"
+import { GuardSettings } from "../guard/settings"
 import { QuietSettings } from "../handover/settings"
 import { Machine } from "../machine"
 import { SideCallSettings } from "../side-call/settings"
@@ -11,11 +12,7 @@ interface Section {
   readonly hostKeys?: (host: Host.Profile) => readonly Key.Info<unknown>[]
 }
 
-const sections: readonly Section[] = [
-  General,
-  QuietSettings,
-  SideCallSettings,
-]
+const sections: readonly Section[] = [General, QuietSettings, SideCallSettings, GuardSettings]
 
 export interface Interface {
   readonly keys: readonly Key.Info<unknown>[]
@@ -24,7 +21,8 @@ export interface Interface {
 }
 
 export function make(machine: Machine.Interface): Interface {
-  const ofHost = (host: Host.Profile): Key.Info<unknown>[] => sections.flatMap((section) => section.hostKeys?.(host) ?? [])
+  const ofHost = (host: Host.Profile): Key.Info<unknown>[] =>
+    sections.flatMap((section) => section.hostKeys?.(host) ?? [])
   const keys = [...sections.flatMap((section) => section.keys), ...machine.hosts.flatMap(ofHost)]
   const byName = new Map(keys.map((key) => [key.name, key]))
   const ofOtherHost = (name: string): Key.Info<unknown> | undefined =>
