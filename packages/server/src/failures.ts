@@ -23,9 +23,6 @@ function explain<E>(cause: Cause.Cause<E>): Effect.Effect<never, E | ApiError.In
   const part = refused && PARTS[refused.kind]
   if (part) return Effect.fail(new ApiError.Invalid({ message: `Invalid ${part}: ${shorten(refused.cause.message)}` }))
   if (!refused && !Cause.hasDies(cause)) return Effect.failCause(cause)
-  if (error instanceof RangeError && /call stack/i.test(error.message)) {
-    return Effect.fail(new ApiError.Invalid({ message: "The request's JSON is nested too deeply." }))
-  }
   const message = `The service failed: ${shorten(String(refused?.cause ?? error))}`
   return Effect.andThen(Effect.logError("A request failed", cause), Effect.fail(new ApiError.Unavailable({ message })))
 }
