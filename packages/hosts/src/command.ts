@@ -6,6 +6,8 @@ export interface Options {
   readonly env: NodeJS.ProcessEnv
   readonly stdin?: string
   readonly limitMs: number
+  /** Ends the program as soon as a line of its standard output passes this. */
+  readonly until?: (line: string) => boolean
 }
 
 export interface Result {
@@ -15,8 +17,38 @@ export interface Result {
   readonly stderr: string
 }
 
+const IS_WINDOWS = process.platform === "win32"
+
+/** Each program has a process group of its own, which the terminal's Ctrl-C does not reach. */
+const running = new Set<() => void>()
+process.once("exit", () => running.forEach((end) => end()))
+
+/** A host from npm is often a launcher, and ending that alone would leave the real program spending. */
+function endTree(pid: number): void {
+  try {
+    if (IS_WINDOWS) Bun.spawnSync(["taskkill", "/pid", String(pid), "/t", "/f"], { windowsHide: true })
+    else process.kill(-pid, "SIGKILL")
+  } catch {
+    // It has ended by itself.
+  }
+}
+
+async function watch(output: ReadableStream<Uint8Array>, onLine: (line: string) => void): Promise<string> {
+  const decoder = new TextDecoder()
+  const lines = [""]
+  for await (const chunk of output) {
+    const [rest = "", ...begun] = decoder.decode(chunk, { stream: true }).split("\n")
+    lines[lines.length - 1] += rest
+    for (const line of begun) {
+      onLine(lines.at(-1)!)
+      lines.push(line)
+    }
+  }
+  return lines.join("\n")
+}
+
 /** Runs a program to its end, with no shell. Rejects only when it cannot be started. */
-export async function run(command: readonly string[], { cwd, env, stdin, limitMs }: Options): Promise<Result> {
+export async function run(command: readonly string[], { cwd, env, stdin, limitMs, until }: Options): Promise<Result> {
   const child = Bun.spawn([...command], {
     cwd,
     // Some hosts take their directory from PWD.
@@ -24,10 +56,22 @@ export async function run(command: readonly string[], { cwd, env, stdin, limitMs
     stdin: stdin === undefined ? "ignore" : new Blob([stdin]),
     stdout: "pipe",
     stderr: "pipe",
-    timeout: limitMs,
-    killSignal: "SIGKILL",
+    detached: !IS_WINDOWS,
     windowsHide: true,
   })
-  const [stdout, stderr] = await Promise.all([child.stdout.text(), child.stderr.text(), child.exited])
-  return { exit: child.exitCode ?? undefined, stdout, stderr }
+  let ended = false
+  const end = (): void => {
+    if (!ended) endTree(child.pid)
+    ended = true
+  }
+  const limit = setTimeout(end, limitMs)
+  running.add(end)
+  try {
+    const output = until ? watch(child.stdout, (line) => until(line) && end()) : child.stdout.text()
+    const [stdout, stderr] = await Promise.all([output, child.stderr.text(), child.exited])
+    return { exit: (ended ? undefined : child.exitCode) ?? undefined, stdout, stderr }
+  } finally {
+    clearTimeout(limit)
+    running.delete(end)
+  }
 }
