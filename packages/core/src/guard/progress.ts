@@ -22,7 +22,7 @@ export interface Info extends Omit<Trace.Info, "stale" | "rewritten"> {
 export function rate(earlier: ReadonlyArray<Info>, { stale, rewritten, ...call }: Trace.Info): Info {
   const lastAt = earlier.findLastIndex((other) => other.key === call.key)
   const last = earlier[lastAt]
-  const knownFailure = call.failure !== undefined && earlier.some((other) => other.failure === call.failure)
+  const knownFailure = call.failure !== undefined && timesUnsolved(earlier, call.failure) > 0
   const moved = last !== undefined && last.result !== call.result && !knownFailure
   const checksAChange =
     last !== undefined && call.role !== "change" && earlier.slice(lastAt).some((other) => other.changed)
@@ -41,3 +41,10 @@ export function rate(earlier: ReadonlyArray<Info>, { stale, rewritten, ...call }
 
 export const isSame = (left: Pick<Info, "key" | "result">, right: Pick<Info, "key" | "result">): boolean =>
   left.key === right.key && left.result === right.result
+
+/** How often this failure came, leaving out the calls that passed when they were tried again. */
+export function timesUnsolved(calls: ReadonlyArray<Info>, failure: string): number {
+  const passed = (key: number, from: number): boolean =>
+    calls.slice(from).some((later) => later.key === key && !later.failure)
+  return calls.filter((call, at) => call.failure === failure && !passed(call.key, at)).length
+}

@@ -6,7 +6,7 @@ import type { Trace } from "./trace"
 const CYCLE = { maxLength: 12, rounds: 3, minCalls: 5 }
 const FAILURE = { times: 3, within: 12 }
 const REPEAT = { times: 3, within: 20 }
-const UNDO = { times: 3 }
+const UNDO = { times: 4 }
 const REWRITE = { times: 3, within: 12 }
 const STALL = { waste: 8, within: 10, repeats: 2 }
 
@@ -41,11 +41,10 @@ const cycle: Rule = (recent, latest) => {
 }
 
 const failure: Rule = (recent, latest) => {
-  if (latest.failure === undefined) return undefined
+  // An agent that makes a failure tell it more is debugging.
+  if (latest.failure === undefined || latest.informs) return undefined
   const calls = recent.slice(-FAILURE.within)
-  const gotPast = (call: Progress.Info, at: number): boolean =>
-    calls.slice(at).some((later) => later.key === call.key && !later.failure)
-  const times = calls.filter((call, at) => call.failure === latest.failure && !gotPast(call, at)).length
+  const times = Progress.timesUnsolved(calls, latest.failure)
   if (times < FAILURE.times) return undefined
   return {
     rule: "failure",

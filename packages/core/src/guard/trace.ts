@@ -11,6 +11,7 @@ import { Seen } from "./seen"
 /** No more than this of an input or output is read line by line, so a call of any size takes a bounded time. */
 const READ_CHARS = 16_000
 const LABEL_CHARS = 100
+const NEWS_CHARS = 50
 const STATUS_CHARS = 2000
 /** Shorter lines, such as a closing brace, recur in any text. */
 const MIN_LINE_CHARS = 4
@@ -34,6 +35,8 @@ export interface Info {
   readonly stale: number
   /** How many characters of its input the agent had written before. */
   readonly rewritten: number
+  /** Its output held a line or more that the session had not seen. */
+  readonly informs: boolean
   readonly edit?: { readonly file: string; readonly from: number; readonly to: number }
 }
 
@@ -48,7 +51,8 @@ export function of(call: ToolCall.Info, step: number, seen: Seen.State): { trace
   const ends = Excerpt.ends(call.output, READ_CHARS)
   const output = role === "look" ? ends : Normalise.noise(ends)
   const written = linesOf(Excerpt.ends(input, READ_CHARS)).map((line) => `>${line}`)
-  const { state, shares } = Seen.take(seen, [written, linesOf(output)])
+  const printed = failure ? linesOf(output).map(Normalise.errorLine) : linesOf(output)
+  const { state, shares } = Seen.take(seen, [written, printed])
   const [said, heard] = shares as [Seen.Share, Seen.Share]
   const key = hash(`${call.name} ${input}`)
   const polls = role === "run" && !failure && output.length < STATUS_CHARS && STILL_RUNNING.test(output)
@@ -61,6 +65,7 @@ export function of(call: ToolCall.Info, step: number, seen: Seen.State): { trace
     failure: failure?.signature,
     stale: Math.round((100 * (said.old + heard.old)) / Math.max(1, said.all + heard.all)) / 100,
     rewritten: said.old,
+    informs: heard.all - heard.old >= NEWS_CHARS,
     edit: files.length > 0 && !Failure.failed(call) ? editOf(files, values, key) : undefined,
   }
   return { trace, seen: state }
