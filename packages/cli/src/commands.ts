@@ -1,5 +1,6 @@
 import { config } from "./commands/config"
 import { doctor } from "./commands/doctor"
+import { facts } from "./commands/facts"
 import { guard } from "./commands/guard"
 import { handover } from "./commands/handover"
 import { install, uninstall } from "./commands/install"
@@ -20,6 +21,7 @@ export const commands = [
   doctor,
   config,
   sessions,
+  facts,
   guard,
   replay,
   handover,

@@ -3,6 +3,7 @@ import { Effect, Layer } from "effect"
 import { Deliveries } from "./delivery/deliveries"
 import { Routes } from "./delivery/routes"
 import { Background } from "./effect/background"
+import { Facts } from "./facts/facts"
 import { Budget } from "./guard/budget"
 import { Flags } from "./guard/flags"
 import { Guard } from "./guard/guard"
@@ -37,6 +38,7 @@ const guard = Layer.mergeAll(Guard.layer, Budget.layer, Routes.layer).pipe(
 /** Every service, given a store and a `Machine`. Nothing runs by itself until `run` does. */
 export const layer = Layer.empty.pipe(
   // Features.
+  Layer.provideMerge(Facts.layer),
   Layer.provideMerge(guard),
   Layer.provideMerge(foundation),
 )

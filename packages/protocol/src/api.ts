@@ -1,5 +1,6 @@
 import { HttpApi, OpenApi } from "effect/http-api"
 import { EventGroup } from "./groups/event"
+import { FactGroup } from "./groups/fact"
 import { GuardGroup } from "./groups/guard"
 import { HandoverGroup } from "./groups/handover"
 import { PlanGroup } from "./groups/plan"
@@ -12,6 +13,7 @@ import { Authorization, Failures } from "./middleware"
 
 export class Api extends HttpApi.make("tenure")
   .add(EventGroup)
+  .add(FactGroup)
   .add(GuardGroup)
   .add(HandoverGroup)
   .add(PlanGroup)

@@ -27,6 +27,8 @@ export const Info = Schema.Struct({
   system: optional(Schema.String),
   /** For the agent, after all it has seen so far. Like `notice` and `stop` it comes once: never reuse it from a kept plan. */
   nudge: optional(Schema.String),
+  /** The known fix for a failure among the request's `events`, to append to that tool result. It also comes once. */
+  fix: optional(Schema.String),
   /** For the user. */
   notice: optional(Schema.String),
   /** End the turn, for this reason. */

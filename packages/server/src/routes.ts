@@ -4,6 +4,7 @@ import { HttpApiBuilder } from "effect/http-api"
 import { authorization } from "./authorization"
 import { failures } from "./failures"
 import { eventHandlers } from "./handlers/event"
+import { factHandlers } from "./handlers/fact"
 import { guardHandlers } from "./handlers/guard"
 import { handoverHandlers } from "./handlers/handover"
 import { planHandlers } from "./handlers/plan"
@@ -16,6 +17,7 @@ import { hostCheck, unknownRoute } from "./host-check"
 
 const handlers = Layer.mergeAll(
   eventHandlers,
+  factHandlers,
   guardHandlers,
   handoverHandlers,
   planHandlers,

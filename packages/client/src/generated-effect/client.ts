@@ -17,6 +17,18 @@ export const makeClient = Effect.fnUntraced(function* (options: { readonly url: 
       /** Stores what shims spooled on this machine, so that newer events cannot overtake it. */
       drainSpool: api.event.drainSpool,
     },
+    fact: {
+      /** A project's facts, best first, or every project's. `all` adds the retired and forgotten. */
+      list: api.fact.list,
+      /** Adds a fact in the user's own words. */
+      add: api.fact.add,
+      /** One fact, with its evidence. */
+      get: api.fact.get,
+      /** Takes a fact out of use. No later session brings it back. */
+      forget: api.fact.forget,
+      /** Puts a forgotten or retired fact back in use. */
+      restore: api.fact.restore,
+    },
     guard: {
       /** The loop guard's flags, oldest first, with those of sub-agents. `limit` keeps the latest. */
       list: api.guard.list,

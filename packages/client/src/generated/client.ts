@@ -12,6 +12,28 @@ export const createClient = (options: Options) => ({
     drainSpool: (call?: CallOptions): Promise<Output<"event", "drainSpool">> =>
       request(options, { method: "POST", path: "/api/event/spool", query: [], body: false }, {}, call),
   },
+  fact: {
+    /** A project's facts, best first, or every project's. `all` adds the retired and forgotten. */
+    list: (input?: Input<"fact", "list">, call?: CallOptions): Promise<Output<"fact", "list">> =>
+      request(
+        options,
+        { method: "GET", path: "/api/fact", query: ["directory", "project", "all"], body: false },
+        input,
+        call,
+      ),
+    /** Adds a fact in the user's own words. */
+    add: (input: Input<"fact", "add">, call?: CallOptions): Promise<Output<"fact", "add">> =>
+      request(options, { method: "POST", path: "/api/fact", query: [], body: true }, input, call),
+    /** One fact, with its evidence. */
+    get: (input: Input<"fact", "get">, call?: CallOptions): Promise<Output<"fact", "get">> =>
+      request(options, { method: "GET", path: "/api/fact/show", query: ["id"], body: false }, input, call),
+    /** Takes a fact out of use. No later session brings it back. */
+    forget: (input: Input<"fact", "forget">, call?: CallOptions): Promise<Output<"fact", "forget">> =>
+      request(options, { method: "POST", path: "/api/fact/forget", query: [], body: true }, input, call),
+    /** Puts a forgotten or retired fact back in use. */
+    restore: (input: Input<"fact", "restore">, call?: CallOptions): Promise<Output<"fact", "restore">> =>
+      request(options, { method: "POST", path: "/api/fact/restore", query: [], body: true }, input, call),
+  },
   guard: {
     /** The loop guard's flags, oldest first, with those of sub-agents. `limit` keeps the latest. */
     list: (input?: Input<"guard", "list">, call?: CallOptions): Promise<Output<"guard", "list">> =>

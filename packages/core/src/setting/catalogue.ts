@@ -1,5 +1,6 @@
 export * as Catalogue from "./catalogue"
 import type { Host } from "@tenure/schema/host"
+import { FactSettings } from "../facts/settings"
 import { GuardSettings } from "../guard/settings"
 import { QuietSettings } from "../handover/settings"
 import { Machine } from "../machine"
@@ -12,7 +13,7 @@ interface Section {
   readonly hostKeys?: (host: Host.Profile) => readonly Key.Info<unknown>[]
 }
 
-const sections: readonly Section[] = [General, QuietSettings, SideCallSettings, GuardSettings]
+const sections: readonly Section[] = [General, QuietSettings, SideCallSettings, GuardSettings, FactSettings]
 
 export interface Interface {
   readonly keys: readonly Key.Info<unknown>[]

@@ -2,6 +2,7 @@ export * as Migrations from "./migrations"
 import { Effect, Schema } from "effect"
 import { Migrator } from "effect/sql"
 import { SqlClient } from "effect/sql/SqlClient"
+import { facts } from "./migrations/facts"
 import { foundation } from "./migrations/foundation"
 import { guard } from "./migrations/guard"
 
@@ -9,6 +10,7 @@ import { guard } from "./migrations/guard"
 const steps = {
   foundation,
   guard,
+  facts,
 }
 
 /** The store's format is the number of migrations that it has had. */

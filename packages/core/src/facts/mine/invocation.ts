@@ -1,0 +1,89 @@
+export * as Invocation from "./invocation"
+import path from "node:path"
+import type { Shell } from "../../call/shell"
+
+/** One program run by a shell call, split into what would be the same in another task and what would not. */
+export interface Info {
+  /** From the top of the repository, if `anchored`; else from wherever the call started. */
+  readonly folder: string
+  readonly anchored: boolean
+  /** `NAME=value`, exported ones included. */
+  readonly variables: readonly string[]
+  /** The program and the words that say what it is to do: `npm run build`, `python -m pytest`, `bin/test`. */
+  readonly launcher: readonly string[]
+  /** The other words. */
+  readonly rest: readonly string[]
+}
+
+const set = (names: string): ReadonlySet<string> => new Set(names.split(" "))
+
+const WRAPPERS = set("time env nice nohup command exec timeout gtimeout")
+const WITH_SUBCOMMANDS = set(
+  "npm pnpm yarn bun deno npx bunx uvx uv poetry pipenv pdm hatch conda pip pip3 make gmake just task rake cargo go " +
+    "mvn mvnw gradle gradlew sbt dotnet swift mix bundle composer docker podman docker-compose git turbo nx " +
+    "bazel flutter dart zig stack cabal rails brew apt apt-get gem source .",
+)
+const TAKES_A_COMMAND = set("run run-script exec compose x dlx npx bunx uvx")
+const INTERPRETER = /^(?:python|pypy|py|node|ruby|php|perl|bash|sh)[\d.]*(?:\.exe)?$/
+/** A script that is a project's tool, as opposed to a script that one task is about. */
+const RUNNER_SCRIPT =
+  /^(?:run[_-]?)?(?:tests?|doctest|manage|setup|build|check|lint|ci|dev|gen(?:erate)?|bootstrap)(?:\.\w+)?$/
+const TEST_WORD =
+  /(?:^|[^a-z]|py|run|vi|doc|unit|c|next|nose)tests?(?![a-z])|^(?:jest|mocha|rspec|tox|nox|phpunit|check)$/
+
+export const base = (word: string): string => word.split(/[/\\]/).at(-1) ?? ""
+export const isInterpreter = (word: string): boolean => INTERPRETER.test(base(word))
+export const start = (run: Info): string => run.launcher.join(" ")
+export const line = (run: Info): string => [...run.launcher, ...run.rest].join(" ")
+export const options = (run: Info): string[] => run.rest.filter((word) => word.startsWith("-"))
+export const operands = (run: Info): string[] => run.rest.filter((word) => !word.startsWith("-"))
+export const runsTests = (run: Info): boolean => run.launcher.some((word) => TEST_WORD.test(base(word)))
+/** Of `NAME=value` or `--option=value`. */
+export const nameOf = (setting: string): string => setting.split("=", 1)[0]!
+
+/** `./bin/test` and `bin/test` are one command. */
+export const plain = (command: string): string => command.replaceAll(/(^| )\.\/(?=\S+\/)/g, "$1")
+
+export function startsWith(run: Info, command: string): boolean {
+  return `${plain(line(run))} `.startsWith(`${plain(command)} `)
+}
+
+/** `directory` is where the command runs, if known: paths under it are made relative, so that a clone can use them. */
+export function make(command: Shell.Command, folder: string, exported: readonly string[], directory?: string): Info {
+  const local = (text: string): string => (directory ? relativeTo(directory, text) : text)
+  const words = command.words.map(({ text }) => local(text))
+  const variables = [...exported, ...command.variables.map(({ text }) => text)]
+  while (words.length > 1 && WRAPPERS.has(words[0]!) && !words[1]!.startsWith("-")) {
+    words.shift()
+    while (/^\d|^\w+=/.test(words[0] ?? "")) variables.push(...words.splice(0, 1).filter((word) => word.includes("=")))
+  }
+  const length = launcherLength(words)
+  const latest = new Map(variables.map((variable) => [nameOf(variable), local(variable)]))
+  return {
+    folder,
+    anchored: directory !== undefined,
+    variables: [...latest.values()],
+    launcher: words.slice(0, length),
+    rest: words.slice(length),
+  }
+}
+
+function relativeTo(directory: string, word: string): string {
+  const at = word.startsWith(directory) ? 0 : word.indexOf(`=${directory}`) + 1
+  const tail = word.slice(at + directory.length)
+  if (!word.startsWith(directory, at) || !/^(?:$|[/\\])/.test(tail)) return word
+  const inner = path.posix.normalize(`.${tail.replaceAll("\\", "/")}`)
+  return word.slice(0, at) + (inner.includes("/") || inner === "." ? inner : `./${inner}`)
+}
+
+function launcherLength(words: readonly string[]): number {
+  const [program = "", second = ""] = words
+  if (isInterpreter(program)) {
+    if (second === "-m") return 2 + launcherLength(words.slice(2, 4))
+    return RUNNER_SCRIPT.test(base(second)) ? 2 : 1
+  }
+  if (!WITH_SUBCOMMANDS.has(base(program)) || !/^[\w.@]/.test(second)) return Math.min(words.length, 1)
+  const at = TAKES_A_COMMAND.has(program) ? 1 : TAKES_A_COMMAND.has(second) ? 2 : undefined
+  if (at === undefined || !/^[\w.@]/.test(words[at] ?? "")) return 2
+  return at + launcherLength(words.slice(at, at + 4))
+}
