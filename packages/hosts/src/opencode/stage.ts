@@ -3,9 +3,9 @@ import { join } from "node:path"
 import type { Command } from "../command"
 import { Binary } from "../rehearsal/binary"
 import { Sandbox } from "../rehearsal/sandbox"
+import { Program } from "./program"
 
-/** opencode's two lines differ in nearly every hook. */
-export type Line = "2.x" | "1.x"
+export type Line = Program.Line
 export const LINES: readonly Line[] = ["2.x", "1.x"]
 
 export const PINS: Readonly<Record<Line, Binary.Pin>> = {
@@ -74,7 +74,7 @@ export async function create(
 ): Promise<Interface> {
   const program = await Binary.ensure(PINS[line])
   const command = (...args: readonly string[]): Promise<Command.Result> => sandbox.run([program, ...args])
-  Object.assign(sandbox.env, OFFLINE)
+  Object.assign(sandbox.env, OFFLINE, { TENURE_OPENCODE: program })
   const path = sandbox.write(
     join(sandbox.home, ".config", "opencode", "opencode.json"),
     JSON.stringify({ ...baseConfig(modelUrl), ...config }, null, 2),
@@ -92,14 +92,13 @@ export async function create(
     command,
     shell: (text) => ({ name: line === "2.x" ? "shell" : "bash", args: { command: text } }),
     async run(prompt, { model = PAID, session, standalone, ...options } = {}) {
-      const [name = "", variant] = model.split("#")
       const flags = [
-        ...(line === "2.x" ? ["--model", model] : ["--model", name, ...(variant ? ["--variant", variant] : [])]),
+        ...Program.modelFlags(line, model),
         ...(session ? ["--session", session] : []),
         ...(standalone && line === "2.x" ? ["--standalone"] : []),
       ]
       const result = await sandbox.run([program, "run", "--format", "json", ...flags, prompt], options)
-      const id = /"sessionID":"([^"]+)"/.exec(result.stdout)?.[1]
+      const id = Program.sessionIn(result.stdout)
       if (!id) throw new Error(`opencode ran no session (exit ${result.exit}): ${result.stderr}${result.stdout}`)
       return { ...result, session: id }
     },

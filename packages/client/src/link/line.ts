@@ -1,0 +1,58 @@
+export * as Line from "./line"
+import type { Client } from "../generated/client"
+import { DaemonFile } from "./daemon-file"
+import { Launch } from "./launch"
+import { Version } from "./version"
+
+/** A long-lived shim's way to the service, which may start, stop or be replaced at any time. Nothing here waits. */
+export interface Interface {
+  readonly home: string
+  /** The service that runs now. The same object for as long as that is the same service. */
+  readonly peek: () => Client | undefined
+  /** The same, but first starts a service if there is none, or only an older one. */
+  readonly open: () => Client | undefined
+  /** The process of the service that was seen last. */
+  readonly pid: () => number | undefined
+  /** Says that the service failed to answer, so that the next look is at `daemon.json` again. */
+  readonly doubt: () => void
+  /** Whether the last service died instead of stopping. */
+  readonly crashed: () => boolean
+}
+
+/** A service that cannot start is tried less and less often. */
+const MAX_LAUNCH_PAUSE_MS = 300_000
+
+export function create(target: Launch.Target): Interface {
+  let known: { readonly info: DaemonFile.Info; readonly client: Client } | undefined
+  let launches = 0
+  let nextLaunchAt = 0
+
+  function peek(): Client | undefined {
+    if (known && DaemonFile.isAlive(known.info.pid)) return known.client
+    const info = DaemonFile.readLive(target.home)
+    known = info && { info, client: DaemonFile.client(info) }
+    return known?.client
+  }
+
+  function launch(): void {
+    if (Date.now() < nextLaunchAt) return
+    nextLaunchAt = Date.now() + Math.min(Launch.THROTTLE_MS * 2 ** launches++, MAX_LAUNCH_PAUSE_MS)
+    Launch.service(target)
+  }
+
+  return {
+    home: target.home,
+    peek,
+    pid: () => known?.info.pid,
+    open() {
+      const client = peek()
+      if (!known || Version.isOlder(known.info.version)) launch()
+      else [launches, nextLaunchAt] = [0, 0]
+      return client
+    },
+    doubt() {
+      known = undefined
+    },
+    crashed: () => !peek() && DaemonFile.read(target.home) !== undefined,
+  }
+}

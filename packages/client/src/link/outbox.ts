@@ -1,0 +1,129 @@
+export * as Outbox from "./outbox"
+import type { Event } from "@tenure/schema/event"
+import type { Client } from "../generated/client"
+import type { Line } from "./line"
+import { Spool } from "./spool"
+import { Wait } from "./wait"
+
+/** Gets a shim's events to the service, in order and at least once, without making the agent wait. */
+export interface Interface {
+  readonly add: (event: Event.Info) => void
+  /**
+   * Lets a request that stores events itself take along all that are not stored yet. If it fails they stay here.
+   * Some may be under way already; the service takes those as exact retries.
+   */
+  readonly carry: <T>(client: Client, signal: AbortSignal, send: (events: Event.Info[]) => Promise<T>) => Promise<T>
+  /** Sends what is left, or else spools it. Tells whether the service has everything. */
+  readonly close: (limitMs: number) => Promise<boolean>
+}
+
+export interface Options {
+  readonly line: Line.Interface
+  /** Redacts and bounds an event. It runs after the hook has returned, and before anything is sent or spooled. */
+  readonly scrub: (event: Event.Info) => Event.Info
+  readonly onError: (error: unknown) => void
+}
+
+/** Long enough for the next plan request to take a tool's result along, so that a step costs fewer round trips. */
+const BATCH_MS = 20
+const SEND_LIMIT_MS = 5000
+const FIRST_RETRY_MS = 250
+const MAX_RETRY_MS = 30_000
+
+export function create({ line, scrub, onError }: Options): Interface {
+  let raw: Event.Info[] = []
+  const unstored = new Set<Event.Info>()
+  /** The service that has read the spool since anything was last put there. Newer events must not overtake those. */
+  let caughtUp: Client | undefined
+  let spools = 0
+  let timer: ReturnType<typeof setTimeout> | undefined
+  let retry: ReturnType<typeof setTimeout> | undefined
+  let retryMs = FIRST_RETRY_MS
+  let sending = false
+  let closed = false
+
+  function pending(): Event.Info[] {
+    for (const event of raw) {
+      try {
+        unstored.add(scrub(event))
+      } catch (error) {
+        onError(error)
+      }
+    }
+    raw = []
+    return [...unstored]
+  }
+
+  function spool(): void {
+    const events = pending()
+    unstored.clear()
+    caughtUp = undefined
+    spools++
+    try {
+      Spool.write(line.home, events)
+    } catch (error) {
+      onError(error)
+    }
+  }
+
+  const carry: Interface["carry"] = async (client, signal, send) => {
+    while (caughtUp !== client) {
+      const before = spools
+      if (Spool.files(line.home).length > 0) await client.event.drainSpool({ signal })
+      if (spools === before) caughtUp = client
+    }
+    const events = pending()
+    const result = await send(events)
+    for (const event of events) unstored.delete(event)
+    return result
+  }
+
+  /** A batch that the service rejects is spooled too: reading the spool, it sets aside only the events at fault. */
+  async function deliver(limitMs: number): Promise<boolean> {
+    const stored = await Wait.atMost(limitMs, async (signal) => {
+      const client = line.open()
+      if (!client) return false
+      await carry(client, signal, async (events) => events.length > 0 && client.event.send({ events }, { signal }))
+      return true
+    }).catch(() => false)
+    if (stored) return true
+    line.doubt()
+    spool()
+    return false
+  }
+
+  async function flush(): Promise<void> {
+    timer = undefined
+    if (sending) return
+    sending = true
+    const stored = await deliver(SEND_LIMIT_MS)
+    sending = false
+    clearTimeout(retry)
+    if (closed) return
+    retryMs = stored ? FIRST_RETRY_MS : Math.min(retryMs * 2, MAX_RETRY_MS)
+    if (!stored) retry = setTimeout(schedule, retryMs).unref()
+    if (raw.length + unstored.size > 0) schedule()
+  }
+
+  function schedule(): void {
+    timer ??= setTimeout(() => void flush(), BATCH_MS).unref()
+  }
+
+  process.on("exit", spool)
+  return {
+    add(event) {
+      raw.push(event)
+      if (closed) spool()
+      else schedule()
+    },
+    carry,
+    async close(limitMs) {
+      closed = true
+      clearTimeout(timer)
+      clearTimeout(retry)
+      const stored = await deliver(limitMs)
+      process.off("exit", spool)
+      return stored
+    },
+  }
+}

@@ -1,0 +1,83 @@
+export * as PlanStore from "./plan-store"
+import { createHash } from "node:crypto"
+import { readFileSync } from "node:fs"
+import { readdir, rm, stat } from "node:fs/promises"
+import { join } from "node:path"
+import type { Plan } from "@tenure/schema/plan"
+import { Home } from "./home"
+
+export type Key = Pick<Plan.Request, "host" | "session" | "directory" | "parent">
+
+/** The last plan of each session, kept on disk too, so that requests stay the same while the service is away. */
+export interface Interface {
+  /** Whether this process has used a plan for the session yet. */
+  readonly has: (key: Key) => boolean
+  /** A session that never had a plan gets the system text of the latest one in its directory. */
+  readonly recall: (key: Key) => Plan.Info
+  readonly keep: (key: Key, plan: Plan.Info) => void
+}
+
+const MAX_SESSIONS_IN_MEMORY = 256
+const MAX_AGE_MS = 14 * 86_400_000
+
+export const folder = (home: string): string => join(home, "plans")
+
+async function prune(home: string): Promise<void> {
+  for (const name of await readdir(folder(home))) {
+    const file = join(folder(home), name)
+    if ((await stat(file)).mtimeMs < Date.now() - MAX_AGE_MS) await rm(file)
+  }
+}
+
+export function create(home: string, onError: (error: unknown) => void): Interface {
+  const held = new Map<string, { plan: Plan.Info; written?: string }>()
+  const ofSession = ({ host, session }: Key): string => `${host}\nsession\n${session}`
+  const ofDirectory = ({ host, directory }: Key): string => `${host}\ndirectory\n${directory}`
+  const path = (name: string): string =>
+    join(folder(home), `${createHash("sha256").update(name).digest("hex").slice(0, 32)}.json`)
+
+  function read(name: string): Plan.Info | undefined {
+    try {
+      return JSON.parse(readFileSync(path(name), "utf8")) as Plan.Info
+    } catch {
+      return undefined
+    }
+  }
+
+  function hold(name: string, plan: Plan.Info): { plan: Plan.Info; written?: string } {
+    const entry = held.get(name) ?? { plan }
+    entry.plan = plan
+    // Setting it anew keeps the map in order of use.
+    held.delete(name)
+    held.set(name, entry)
+    if (held.size > MAX_SESSIONS_IN_MEMORY) held.delete(held.keys().next().value!)
+    return entry
+  }
+
+  function save(name: string, plan: Plan.Info): void {
+    const entry = hold(name, plan)
+    setTimeout(() => {
+      const text = JSON.stringify(entry.plan)
+      try {
+        if (text !== entry.written) Home.writePrivate(path(name), text)
+        entry.written = text
+      } catch (error) {
+        onError(error)
+      }
+    })
+  }
+
+  // There may be no folder yet, and another shim may be at the same files.
+  prune(home).catch(() => {})
+  return {
+    has: (key) => held.has(ofSession(key)),
+    recall(key) {
+      const name = ofSession(key)
+      return hold(name, held.get(name)?.plan ?? read(name) ?? read(ofDirectory(key)) ?? {}).plan
+    },
+    keep(key, { nudge: _nudge, notice: _notice, stop: _stop, ...lasting }) {
+      if (key.parent === undefined) save(ofDirectory(key), { system: lasting.system })
+      save(ofSession(key), lasting)
+    },
+  }
+}

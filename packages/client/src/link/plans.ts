@@ -1,0 +1,59 @@
+export * as Plans from "./plans"
+import type { Plan } from "@tenure/schema/plan"
+import type { Client } from "../generated/client"
+import type { Line } from "./line"
+import type { Outbox } from "./outbox"
+import { PlanStore } from "./plan-store"
+import { Wait } from "./wait"
+
+/** The one thing that an agent waits for. */
+export interface Interface {
+  /** The service's plan or, past a short deadline, the last one. It never rejects. */
+  readonly next: (request: Plan.Request) => Promise<Plan.Info>
+  /** The last plan, without asking. */
+  readonly last: (request: PlanStore.Key) => Plan.Info
+}
+
+export const DEADLINE_MS = 250
+/** A session's first plan fixes its system text, so it is worth waiting for a service that is just starting. */
+export const FIRST_DEADLINE_MS = 1500
+const START_POLL_MS = 10
+/** After this many misses in a row the service counts as stuck, and the agent stops waiting for it for a while. */
+const MAX_MISSES = 3
+const STUCK_PAUSE_MS = 30_000
+
+export function create(line: Line.Interface, outbox: Outbox.Interface, onError: (error: unknown) => void): Interface {
+  const store = PlanStore.create(line.home, onError)
+  // For machines so slow, or tests so loaded, that the usual deadline is always missed.
+  const leastMs = Number(process.env.TENURE_PLAN_DEADLINE_MS) || 0
+  let misses = 0
+  let stuck: { readonly until: number; readonly pid: number | undefined } | undefined
+
+  async function started(signal: AbortSignal): Promise<Client | undefined> {
+    while (!line.peek() && !signal.aborted) await Wait.sleep(START_POLL_MS)
+    return line.peek()
+  }
+
+  async function ask(request: Plan.Request, first: boolean): Promise<Plan.Info | undefined> {
+    const running = line.open()
+    if (!running && !first) return undefined
+    if (stuck && Date.now() < stuck.until && stuck.pid === line.pid()) return undefined
+    const plan = await Wait.atMost(Math.max(leastMs, first ? FIRST_DEADLINE_MS : DEADLINE_MS), async (signal) => {
+      const client = running ?? (await started(signal))
+      return client && outbox.carry(client, signal, (events) => client.plan.next({ ...request, events }, { signal }))
+    })
+    misses = plan ? 0 : misses + 1
+    stuck = misses >= MAX_MISSES ? { until: Date.now() + STUCK_PAUSE_MS, pid: line.pid() } : undefined
+    return plan
+  }
+
+  return {
+    last: store.recall,
+    async next(request) {
+      const plan = await ask(request, !store.has(request)).catch(() => line.doubt())
+      if (!plan) return store.recall(request)
+      store.keep(request, plan)
+      return plan
+    },
+  }
+}
