@@ -1,3 +1,4 @@
+import { backup, restore } from "./commands/backup"
 import { config } from "./commands/config"
 import { doctor } from "./commands/doctor"
 import { facts } from "./commands/facts"
@@ -27,6 +28,8 @@ export const commands = [
   handover,
   sideCall,
   sideCalls,
+  backup,
+  restore,
   serve,
   stop,
   work,

@@ -23,11 +23,12 @@ const operations = Object.entries(OpenApi.fromApi(Api).paths).flatMap(([path, me
     const parameters = spec.parameters.filter((parameter) => parameter.in !== "header")
     const query = parameters.filter((parameter) => parameter.in === "query").map((parameter) => parameter.name)
     const body = spec.requestBody !== undefined
+    const text = "text/plain" in (spec.responses[200]?.content ?? {}) || undefined
     return {
       group,
       name,
       description: spec.description ?? "",
-      route: { method: method.toUpperCase(), path: path.replace(/\{(\w+)\}/g, ":$1"), query, body },
+      route: { method: method.toUpperCase(), path: path.replace(/\{(\w+)\}/g, ":$1"), query, body, text },
       takesInput: body || parameters.length > 0,
       needsInput: body || parameters.some((parameter) => parameter.required),
       streams: "text/event-stream" in (spec.responses[200]?.content ?? {}),

@@ -16,6 +16,8 @@ export interface Route {
   /** The input's keys that go into the query. The path takes its own, and the body the rest. */
   readonly query: readonly string[]
   readonly body: boolean
+  /** The answer is plain text. */
+  readonly text?: boolean
 }
 
 type Groups = (typeof Api)["groups"]
@@ -79,7 +81,8 @@ async function send(options: Options, route: Route, input: unknown, call?: CallO
 
 export async function request<T>(options: Options, route: Route, input: unknown, call?: CallOptions): Promise<T> {
   const response = await send(options, route, input, call)
-  return (response.status === 204 ? undefined : await response.json()) as T
+  if (response.status === 204) return undefined as T
+  return (await (route.text ? response.text() : response.json())) as T
 }
 
 /** The service writes each message's JSON on one `data:` line. */

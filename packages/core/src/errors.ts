@@ -18,7 +18,8 @@ export function causeOf(error: Store): string {
   return cause instanceof Error ? cause.message : (message ?? error.message)
 }
 
-export const RESTORE_ADVICE = "`tenure restore FILE` replaces it with a backup, and keeps the damaged file beside it."
+export const RESTORE_ADVICE =
+  "`tenure restore FILE` replaces it with a backup, and keeps the damaged file beside it. With no backup, move the file away and run `tenure import`."
 
 /** What went wrong with the store, and what the user can do about it. */
 export function explain(error: Store): string {

@@ -24,7 +24,8 @@ const clockwork = Layer.effectDiscard(
         concurrency: "unbounded",
       }),
     )
-    yield* Effect.forkIn(work, scope)
+    // Its polls would drown the traces of requests.
+    yield* Effect.forkIn(Effect.withTracerEnabled(work, false), scope)
   }),
 )
 

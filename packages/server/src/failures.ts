@@ -4,6 +4,7 @@ import { Cause, Effect, Layer } from "effect"
 import { HttpServerRequest } from "effect/http"
 import { HttpApiError } from "effect/http-api"
 import { Body } from "./body"
+import { Meter } from "./meter"
 import { Process } from "./process"
 
 /** A schema's message quotes the value it refused, which can be megabytes. */
@@ -30,11 +31,14 @@ function explain<E>(cause: Cause.Cause<E>): Effect.Effect<never, E | ApiError.In
 export const failures = Layer.effect(
   Failures,
   Effect.map(Process.Service, (process) =>
-    Failures.of((handler, { group }) =>
+    Failures.of((handler, { group, endpoint }) =>
       HttpServerRequest.HttpServerRequest.use((request) => {
         // A host that only stands by for work, or a monitor, is no reason to keep running.
         if (group.identifier !== "work" && group.identifier !== "service") process.touch()
-        return Effect.catchCause(Body.bounded(request, handler), explain)
+        return Meter.measure(
+          `${group.identifier}.${endpoint.identifier}`,
+          Effect.catchCause(Body.bounded(request, handler), explain),
+        )
       }),
     ),
   ),

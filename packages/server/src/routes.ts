@@ -14,6 +14,7 @@ import { settingHandlers } from "./handlers/setting"
 import { sideCallHandlers } from "./handlers/side-call"
 import { workHandlers } from "./handlers/work"
 import { hostCheck, unknownRoute } from "./host-check"
+import { readiness } from "./readiness"
 
 const handlers = Layer.mergeAll(
   eventHandlers,
@@ -33,4 +34,4 @@ const api = HttpApiBuilder.layer(Api, { openapiPath: "/openapi.json" }).pipe(
   Layer.provide([authorization, failures]),
 )
 
-export const routes = Layer.mergeAll(api, unknownRoute, hostCheck)
+export const routes = Layer.mergeAll(api, readiness, unknownRoute, hostCheck)

@@ -50,6 +50,8 @@ export const makeClient = Effect.fnUntraced(function* (options: { readonly url: 
       health: api.service.health,
       /** Live sessions, today's spend, and what needs attention. */
       status: api.service.status,
+      /** Metrics in Prometheus's text format. */
+      metrics: api.service.metrics,
       /** Ends the service. */
       stop: api.service.stop,
     },

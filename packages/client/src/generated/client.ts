@@ -77,6 +77,9 @@ export const createClient = (options: Options) => ({
     /** Live sessions, today's spend, and what needs attention. */
     status: (call?: CallOptions): Promise<Output<"service", "status">> =>
       request(options, { method: "GET", path: "/api/status", query: [], body: false }, {}, call),
+    /** Metrics in Prometheus's text format. */
+    metrics: (call?: CallOptions): Promise<Output<"service", "metrics">> =>
+      request(options, { method: "GET", path: "/metrics", query: [], body: false, text: true }, {}, call),
     /** Ends the service. */
     stop: (call?: CallOptions): Promise<Output<"service", "stop">> =>
       request(options, { method: "POST", path: "/api/stop", query: [], body: false }, {}, call),

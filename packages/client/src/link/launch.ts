@@ -14,7 +14,7 @@ export const THROTTLE_MS = 3000
 
 /** The service needs no key or setting of whoever happens to start it. */
 const KEPT =
-  /^(PATH|PATHEXT|HOME|USERPROFILE|SYSTEMROOT|WINDIR|(LOCAL)?APPDATA|TE?MP|TMPDIR|TZ|XDG_\w+_HOME|NODE_EXTRA_CA_CERTS|TE_URL|TE_TOKEN)$/i
+  /^(PATH|PATHEXT|HOME|USERPROFILE|SYSTEMROOT|WINDIR|(LOCAL)?APPDATA|TE?MP|TMPDIR|TZ|XDG_\w+_HOME|NODE_EXTRA_CA_CERTS|TE_URL|TE_TOKEN|TE_OTLP_URL)$/i
 
 export const stampPath = (home: string): string => join(home, "launched")
 

@@ -24,6 +24,7 @@ export const sqlite = Effect.fn("Inspect.sqlite")(function* (
 ): Effect.fn.Return<number, Migrations.UnusableError> {
   const damaged = (cause: string): Migrations.UnusableError =>
     new Migrations.UnusableError({
+      fault: cause,
       message: `The store ${filename} is damaged (${cause.replaceAll("\n", " ")}). It was left untouched. ${Errors.RESTORE_ADVICE}`,
     })
   const { format, verdict } = yield* Effect.try({

@@ -19,6 +19,8 @@ export const TABLE = "migration"
 
 export class UnusableError extends Schema.TaggedError<UnusableError>()("Store.UnusableError", {
   message: Schema.String,
+  /** What is damaged, in the database's own words. */
+  fault: Schema.optionalKey(Schema.String),
 }) {}
 
 export const tooNew = (format: number): UnusableError =>

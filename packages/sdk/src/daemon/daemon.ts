@@ -17,6 +17,7 @@ import { Address } from "./address"
 import { Disuse } from "./disuse"
 import { Log } from "./log"
 import { Succession } from "./succession"
+import { Traces } from "./traces"
 
 export interface Options {
   readonly home: string
@@ -95,6 +96,7 @@ function report({ home, background }: Options, cause: Cause.Cause<unknown>): Eff
 export const run = (options: Options): Effect.Effect<void, StartError> =>
   succeed(options).pipe(
     Effect.catchCause((cause) => report(options, cause)),
-    Effect.provide(Log.layer(options.home, !options.background)),
-    Effect.withTracerEnabled(false),
+    Effect.provide(
+      Layer.provideMerge(Traces.layer(process.env.TE_OTLP_URL), Log.layer(options.home, !options.background)),
+    ),
   )

@@ -1,8 +1,10 @@
+import { Journal } from "@tenure/core/journal/journal"
 import { Overview } from "@tenure/core/status/overview"
 import { Api } from "@tenure/protocol/api"
-import { Effect } from "effect"
+import { Effect, Metric } from "effect"
 import { HttpApiBuilder } from "effect/http-api"
 import { answer } from "../answer"
+import { Meter } from "../meter"
 import { Process } from "../process"
 
 export const serviceHandlers = HttpApiBuilder.group(
@@ -11,9 +13,12 @@ export const serviceHandlers = HttpApiBuilder.group(
   Effect.fnUntraced(function* (handlers) {
     const overview = yield* Overview.Service
     const { version, stop } = yield* Process.Service
+    const journal = yield* Journal.Service
+    journal.listen((arrivals) => Metric.update(Meter.eventsStored, arrivals.length))
     return handlers.handleAll({
       health: () => Effect.succeed({ service: "tenure" as const, version, pid: process.pid }),
       status: () => answer(overview.status),
+      metrics: () => Effect.flatMap(answer(overview.status), Meter.render),
       stop: () => stop,
     })
   }),
