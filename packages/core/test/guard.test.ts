@@ -42,7 +42,7 @@ const flags = Flags.Service.use((service) => service.list({}))
 const outcomes = Effect.map(flags, (list) => list.map((flag) => flag.outcome))
 const claim = (kind: string) =>
   Dispatch.Service.use((dispatch) =>
-    Effect.map(dispatch.claim({ ...origin, kinds: [kind], wait_ms: 0 }), ({ work }): any[] => [...work]),
+    Effect.map(dispatch.claim({ ...origin, kinds: [kind], wait_ms: 0 }), ({ work }) => work),
   )
 const finish = (id: string, outcome: object) =>
   Effect.andThen(
@@ -213,7 +213,7 @@ describe("limits", () => {
     yield* set("guard_stop_after", "2")
     yield* start()
     const plans = yield* persist(22)
-    expect(plans.map((one: any) => (one.stop ? "stop" : one.nudge && "nudge"))).toEqual(["nudge", "nudge", "stop"])
+    expect(plans.map((one) => (one.stop ? "stop" : one.nudge && "nudge"))).toEqual(["nudge", "nudge", "stop"])
   })
 
   const spend = (fields: object) =>
@@ -227,7 +227,7 @@ describe("limits", () => {
     yield* spend({ cost: 0.6, session: "s2", parent: "s1" })
     yield* spend({ cost: 0.1 })
     const work = yield* claim("delivery")
-    expect(work.map((item: any) => `${item.mode} ${item.session}`).sort()).toEqual(["interrupt s1", "interrupt s2"])
+    expect(work.map((item) => `${item.mode} ${item.session}`).sort()).toEqual(["interrupt s1", "interrupt s2"])
     expect(work[0].notice).toContain("has cost $1.2, and its budget is $1")
   })
 

@@ -11,10 +11,12 @@ const decodeRun = Schema.decodeUnknownEffect(Schema.fromJsonString(Run.Info))
 
 /** The runs of a `.jsonl` or `.jsonl.gz` file, one at a time. */
 export function read(file: string): Stream.Stream<Run.Info, ReadError> {
-  return Stream.fromReadableStream({
-    evaluate: () => bytes(file),
-    onError: (cause) => new ReadError({ message: `Cannot read ${file}: ${explain(cause)}` }),
-  }).pipe(
+  return Stream.suspend(() =>
+    Stream.fromAsyncIterable(
+      bytes(file),
+      (cause) => new ReadError({ message: `Cannot read ${file}: ${explain(cause)}` }),
+    ),
+  ).pipe(
     Stream.decodeText(),
     refuseLongLines(file),
     Stream.splitLines,
@@ -29,9 +31,9 @@ export function read(file: string): Stream.Stream<Run.Info, ReadError> {
   )
 }
 
-function bytes(file: string): ReadableStream<Uint8Array> {
+async function* bytes(file: string): AsyncGenerator<Uint8Array> {
   const stored = Bun.file(file).stream()
-  return file.toLowerCase().endsWith(".gz") ? stored.pipeThrough(new DecompressionStream("gzip")) : stored
+  yield* file.toLowerCase().endsWith(".gz") ? stored.pipeThrough(new DecompressionStream("gzip")) : stored
 }
 
 function refuseLongLines(file: string): (text: Stream.Stream<string, ReadError>) => Stream.Stream<string, ReadError> {
