@@ -30,8 +30,12 @@ function installBun() {
   const staging = mkdtempSync(`${bunFolder}-`)
   const name = bunPackage()
   writeFileSync(join(staging, "package.json"), JSON.stringify({ dependencies: { [name]: bunVersion } }))
+  // An install from a git URL passes its own --global and --prefix down.
   // On Windows npm is a batch file, which only a shell can start.
-  run("npm", ["install", "--ignore-scripts", "--loglevel=error"], { cwd: staging, shell: windows })
+  run("npm", ["install", "--global=false", "--prefix=.", "--ignore-scripts", "--loglevel=error"], {
+    cwd: staging,
+    shell: windows,
+  })
   if (!existsSync(bun)) renameSync(join(staging, "node_modules", name, "bin"), bunFolder)
   rmSync(staging, { recursive: true })
 }
@@ -44,11 +48,17 @@ function bootstrap() {
     .update(readFileSync(join(root, "bun.lock")))
     .digest("hex")
   if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== hash) {
-    run(bun, ["install", "--frozen-lockfile"], { cwd: root })
+    run(bun, ["install", "--frozen-lockfile", "--ignore-scripts"], { cwd: root })
     writeFileSync(stamp, hash)
   }
   const pathKey = Object.keys(process.env).find((key) => key.toUpperCase() === "PATH") ?? "PATH"
   return { root, bun, env: { ...process.env, [pathKey]: `${bunFolder}${delimiter}${process.env[pathKey]}` } }
 }
 
-module.exports = { bootstrap }
+/** Runs one of the project's scripts on Bun, from the root, and exits as it does. */
+function runScript(script, args) {
+  const { env } = bootstrap()
+  process.exit(spawnSync(bun, [join(root, script), ...args], { cwd: root, env, stdio: "inherit" }).status ?? 1)
+}
+
+module.exports = { bootstrap, runScript }

@@ -1,12 +1,13 @@
+import { Home } from "@tenure/client/link/home"
 import { Spool } from "@tenure/client/link/spool"
 import type { Adapter } from "@tenure/hosts/adapter"
 import { Effect } from "effect"
 import { Command, Flag } from "effect/cli"
+import { Installed } from "../executable/installed"
 import { attempt, type Failure } from "../failure"
 import { Format } from "../format"
 import { KnownHosts } from "../known-hosts"
 import { Output } from "../output"
-import { Self } from "../self"
 import { Service } from "../service"
 import { settingsHere } from "./config"
 
@@ -15,6 +16,8 @@ interface Check {
   readonly ok: boolean
   readonly detail: string
 }
+
+const INSTALLED = "installed"
 
 const verdict = (name: string, problems: readonly string[], whenFine: string): Check[] =>
   problems.length === 0
@@ -48,14 +51,20 @@ function checkSpool(home: string): Check[] {
 
 const checkHost = (host: Adapter.Interface): Effect.Effect<Check[], Failure> =>
   Effect.map(
-    attempt(() => host.doctor(Self.target(), process.env)),
+    attempt(() => host.doctor(Installed.target(Home.locate()), process.env)),
     ({ installed, problems }) => {
       const unwired = host.present(process.env)
         ? `present, but not watched: \`tenure install ${host.name}\``
         : "not present"
-      return verdict(host.name, problems, installed ? "installed" : unwired)
+      return verdict(host.name, problems, installed ? INSTALLED : unwired)
     },
   )
+
+const PROGRAM_PROBLEMS = {
+  missing: ["The copy of Tenure that hosts run is gone. `tenure install` puts it back."],
+  other: ["Hosts run another build of Tenure than this one. `tenure install` brings them up to it."],
+  current: [],
+}
 
 export const doctor = Command.make(
   "doctor",
@@ -67,11 +76,15 @@ export const doctor = Command.make(
     json: Output.json,
   },
   Effect.fnUntraced(function* ({ clear, json }) {
-    const { home } = Self.target()
+    const home = Home.locate()
     if (clear) Spool.clearReport(home)
     const service = yield* orFailed("service", checkService)
     const hosts = yield* Effect.forEach(yield* KnownHosts.all, (host) => orFailed(host.name, checkHost(host)))
-    const checks = [...service, ...checkSpool(home), ...hosts.flat()]
+    const wired = hosts.flat().some(({ detail }) => detail === INSTALLED)
+    const program = wired
+      ? verdict("program", PROGRAM_PROBLEMS[yield* attempt(() => Installed.state(home))], "up to date")
+      : []
+    const checks = [...service, ...checkSpool(home), ...program, ...hosts.flat()]
     const ok = checks.every((check) => check.ok)
     yield* Output.print(json, { ok, home, checks }, () => [
       `State is in ${home}.`,

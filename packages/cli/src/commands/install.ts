@@ -1,11 +1,13 @@
+import { Connect } from "@tenure/client/link/connect"
+import { Home } from "@tenure/client/link/home"
 import type { Adapter } from "@tenure/hosts/adapter"
 import { Effect, Option } from "effect"
 import { Argument, Command } from "effect/cli"
+import { Installed } from "../executable/installed"
 import { attempt, Failure, messageOf } from "../failure"
 import { Format } from "../format"
 import { KnownHosts } from "../known-hosts"
 import { Output } from "../output"
-import { Self } from "../self"
 import { Service } from "../service"
 
 interface Outcome extends Adapter.Change {
@@ -50,6 +52,15 @@ function raise(outcomes: readonly Outcome[]): Effect.Effect<void, Failure> {
   return errors.length > 0 ? Effect.fail(new Failure({ message: errors.join("\n") })) : Effect.void
 }
 
+/** Two builds of one version differ, so a service that the last copy started gives way to the new one. */
+async function placeProgram(home: string): Promise<void> {
+  const state = await Installed.state(home)
+  if (state === "current") return
+  await Installed.place(home)
+  const running = state === "other" ? await Connect.running(home) : undefined
+  if (running?.info.background) await (await import("@tenure/sdk/daemon/succession")).Succession.vacate(home)
+}
+
 const spendNotice = Effect.map(
   Service.ask((client) => client.setting.resolve({})),
   (settings) => {
@@ -74,9 +85,11 @@ export const install = Command.make(
         message: `No coding agent was found. Name yours: tenure install ${all.map(({ name }) => name).join("|")}`,
       })
     }
+    const home = Home.locate()
+    yield* attempt(() => placeProgram(home))
     // This starts the service too, and so fixes the address that HTTP hooks hold.
     const notice = yield* spendNotice
-    const outcomes = yield* applyEach(hosts, (one) => one.install(Self.target(), process.env))
+    const outcomes = yield* applyEach(hosts, (one) => one.install(Installed.target(home), process.env))
     const wired = outcomes.some(({ error }) => error === undefined)
     if (wired || json)
       yield* Output.print(json, outcomes, () => [...render(outcomes, "installed", "installed already"), "", notice])
@@ -90,7 +103,7 @@ export const uninstall = Command.make(
   options,
   Effect.fnUntraced(function* ({ host, json }) {
     const hosts = Option.isSome(host) ? [yield* KnownHosts.named(host.value)] : yield* KnownHosts.all
-    const target = Self.target()
+    const target = Installed.target(Home.locate())
     const outcomes = yield* applyEach(hosts, (one) => one.uninstall(target, process.env))
     yield* Output.print(json, outcomes, () => [
       ...render(outcomes, "removed", "not installed"),

@@ -15,7 +15,7 @@ export function attempt(home: string): Held | undefined {
   Home.ensureFolder(home)
   const db = new Database(join(home, "service.lock"))
   try {
-    db.run("PRAGMA journal_mode = OFF")
+    db.run("PRAGMA journal_mode = MEMORY")
     db.run("BEGIN EXCLUSIVE")
     return { release: () => db.close() }
   } catch (error) {
