@@ -1,5 +1,6 @@
 import { backup, restore } from "./commands/backup"
 import { config } from "./commands/config"
+import { demo } from "./commands/demo"
 import { doctor } from "./commands/doctor"
 import { facts } from "./commands/facts"
 import { guard } from "./commands/guard"
@@ -30,6 +31,7 @@ export const commands = [
   sideCalls,
   backup,
   restore,
+  demo,
   serve,
   stop,
   work,

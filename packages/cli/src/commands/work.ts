@@ -1,7 +1,9 @@
+import { DaemonFile } from "@tenure/client/link/daemon-file"
 import { Clock, Effect } from "effect"
 import { Command, Flag } from "effect/cli"
 import { KnownHosts } from "../known-hosts"
 import { OneShot } from "../one-shot"
+import { Self } from "../self"
 
 /** Work that takes longer than this to turn up waits for the host's return. */
 const PATIENCE_MS = 60_000
@@ -15,6 +17,8 @@ export const work = Command.make(
     const host = yield* KnownHosts.named(given.host)
     let until = (yield* Clock.currentTimeMillis) + PATIENCE_MS
     while ((yield* Clock.currentTimeMillis) < until) {
+      // A service that was stopped meanwhile stays stopped.
+      if (!DaemonFile.readLive(Self.target().home)) return
       const { ran, expected } = yield* OneShot.round(host, { directory, wait_ms: WAIT_MS })
       if (ran === 0 && !expected) return
       if (ran > 0) until = (yield* Clock.currentTimeMillis) + PATIENCE_MS
