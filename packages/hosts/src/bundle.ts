@@ -7,6 +7,7 @@ declare const TENURE_BUNDLES: Readonly<Record<string, string>> | undefined
 /** Code that runs inside a host's process, by its path under `packages/`. */
 export const ENTRIES = {
   opencode: "plugin/src/plugin.ts",
+  claude: "hosts/src/claude/mod.ts",
 } as const
 export type Name = keyof typeof ENTRIES
 

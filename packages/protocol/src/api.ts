@@ -3,6 +3,7 @@ import { EventGroup } from "./groups/event"
 import { FactGroup } from "./groups/fact"
 import { GuardGroup } from "./groups/guard"
 import { HandoverGroup } from "./groups/handover"
+import { HookGroup } from "./groups/hook"
 import { PlanGroup } from "./groups/plan"
 import { ServiceGroup } from "./groups/service"
 import { SessionGroup } from "./groups/session"
@@ -16,6 +17,7 @@ export class Api extends HttpApi.make("tenure")
   .add(FactGroup)
   .add(GuardGroup)
   .add(HandoverGroup)
+  .add(HookGroup)
   .add(PlanGroup)
   .add(ServiceGroup)
   .add(SessionGroup)

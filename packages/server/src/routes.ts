@@ -7,6 +7,7 @@ import { eventHandlers } from "./handlers/event"
 import { factHandlers } from "./handlers/fact"
 import { guardHandlers } from "./handlers/guard"
 import { handoverHandlers } from "./handlers/handover"
+import { hookHandlers } from "./handlers/hook"
 import { planHandlers } from "./handlers/plan"
 import { serviceHandlers } from "./handlers/service"
 import { sessionHandlers } from "./handlers/session"
@@ -21,6 +22,7 @@ const handlers = Layer.mergeAll(
   factHandlers,
   guardHandlers,
   handoverHandlers,
+  hookHandlers,
   planHandlers,
   serviceHandlers,
   sessionHandlers,

@@ -41,6 +41,10 @@ export const makeClient = Effect.fnUntraced(function* (options: { readonly url: 
       /** Hand-overs so far, then each new one. Resume with `after` or `Last-Event-ID`. */
       stream: api.handover.stream,
     },
+    hook: {
+      /** Takes a hook's payload as a known host sends it, and answers in that host's format. */
+      call: api.hook.call,
+    },
     plan: {
       /** What to change in a session's next model request. */
       next: api.plan.next,

@@ -65,6 +65,16 @@ export const createClient = (options: Options) => ({
         call,
       ),
   },
+  hook: {
+    /** Takes a hook's payload as a known host sends it, and answers in that host's format. */
+    call: (input: Input<"hook", "call">, call?: CallOptions): Promise<Output<"hook", "call">> =>
+      request(
+        options,
+        { method: "POST", path: "/api/hook/:host", query: ["event", "pid", "settings"], body: true },
+        input,
+        call,
+      ),
+  },
   plan: {
     /** What to change in a session's next model request. */
     next: (input: Input<"plan", "next">, call?: CallOptions): Promise<Output<"plan", "next">> =>

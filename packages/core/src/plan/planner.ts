@@ -23,6 +23,8 @@ export interface Interface {
   /** Adds to every plan. System texts are joined in the order in which their parts were added. */
   readonly part: (part: Part) => void
   readonly next: (request: Plan.Request) => Effect.Effect<Plan.Info, Errors.Conflict | Errors.Store>
+  /** The same, for a request whose `events` are stored already. */
+  readonly ofStored: (request: Plan.Request) => Effect.Effect<Plan.Info, Errors.Store>
 }
 
 export class Service extends Context.Service<Service, Interface>()("@tenure/Planner") {}
@@ -36,17 +38,24 @@ export const layer = Layer.effect(
     const settings = yield* Settings.Service
     const parts: Part[] = []
 
-    const next: Interface["next"] = Effect.fn("Planner.next")(function* (request) {
-      yield* journal.admit(request.events ?? [])
+    const ofStored: Interface["ofStored"] = Effect.fnUntraced(function* (request) {
       const member =
         (yield* members.find(Member.keyOf(request))) ??
         Member.create(request, (yield* projects.of(request.directory)).id, yield* Clock.currentTimeMillis)
-      const values = yield* settings.values({ project: member.project, settings: Member.environmentOf(request) ?? member.settings })
+      const values = yield* settings.values({
+        project: member.project,
+        settings: Member.environmentOf(request) ?? member.settings,
+      })
       const pieces = yield* Effect.forEach(parts, (part) => part({ request, member, values }))
       const system = pieces.flatMap((piece) => piece.system || []).join("\n\n") || undefined
       return Object.assign({}, ...pieces, { system }) as Plan.Info
     })
 
-    return Service.of({ part: (part) => void parts.push(part), next })
+    const next: Interface["next"] = Effect.fn("Planner.next")(function* (request) {
+      yield* journal.admit(request.events ?? [])
+      return yield* ofStored(request)
+    })
+
+    return Service.of({ part: (part) => void parts.push(part), next, ofStored })
   }),
 )

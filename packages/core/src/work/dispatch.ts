@@ -33,6 +33,8 @@ export interface Interface {
   readonly serves: (claim: Work.Claim, member: Member.Info) => boolean
   /** Whether a runner that would take this kind of work for the session is there now. */
   readonly reaches: (member: Member.Info, kind: string) => Effect.Effect<boolean>
+  /** Whether such work is there or may come soon, with no runner to take it. */
+  readonly wants: (member: Member.Info, kind: string) => Effect.Effect<boolean, Errors.Store>
 }
 
 export class Service extends Context.Service<Service, Interface>()("@tenure/Dispatch") {}
@@ -72,9 +74,23 @@ export const layer = Layer.effect(
       const now = yield* Clock.currentTimeMillis
       for (const [runner, until] of runners) if (until < now) runners.delete(runner)
       runners.set(claim, Infinity)
-      const claimed = yield* Effect.ensuring(wait(claim), Effect.sync(() => runners.delete(claim)))
+      const claimed = yield* Effect.ensuring(
+        wait(claim),
+        Effect.sync(() => runners.delete(claim)),
+      )
       runners.set(claim, (yield* Clock.currentTimeMillis) + PRESENCE_MS)
       return claimed
+    })
+
+    const reaches: Interface["reaches"] = (member, kind) =>
+      Effect.map(Clock.currentTimeMillis, (now) =>
+        [...runners].some(([claim, until]) => until >= now && claim.kinds.includes(kind) && serves(claim, member)),
+      )
+
+    const wants: Interface["wants"] = Effect.fnUntraced(function* (member, kind) {
+      const claim = { host: member.host, directory: member.directory, kinds: [kind], wait_ms: 0 }
+      const expected = sources.find((source) => source.kind === kind)?.expected
+      return expected !== undefined && (yield* expected(claim)) && !(yield* reaches(member, kind))
     })
 
     return Service.of({
@@ -85,10 +101,8 @@ export const layer = Layer.effect(
       finish: (result) =>
         sources.find((source) => source.kind === result.kind)?.finish(result) ??
         Effect.fail(new Errors.NotFound({ message: `There is no work of the kind "${result.kind}".` })),
-      reaches: (member, kind) =>
-        Effect.map(Clock.currentTimeMillis, (now) =>
-          [...runners].some(([claim, until]) => until >= now && claim.kinds.includes(kind) && serves(claim, member)),
-        ),
+      reaches,
+      wants,
     })
   }),
 )

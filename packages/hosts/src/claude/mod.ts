@@ -1,0 +1,131 @@
+import { Environment } from "@tenure/client/link/environment"
+import type { CommonReply } from "../hook/common-reply"
+import { Exchange } from "../hook/exchange"
+
+// The mod, which Claude Code runs in its own process with no Node: all that it reaches, it reaches through `$`.
+// Unlike an HTTP hook it needs no token in a config, can start the service, and fails with no error on the screen.
+// Claude Code reads this source to see what it does, so event names are literals and `$` goes only to functions here.
+
+/** `install` puts this above the bundle. */
+declare const TENURE: { readonly daemonFile: string; readonly hook: readonly string[] }
+
+interface Engine {
+  readonly env: { get(name: string): Promise<string | undefined> }
+  readonly fs: { read(path: string): Promise<string> }
+  readonly http: {
+    fetch(url: string, init: object): Promise<{ ok: boolean; text: string; headers: Record<string, string> }>
+  }
+  readonly process: { run(argv: readonly string[], init: object): Promise<{ stdout: string }> }
+  readonly session: { id(): Promise<string>; cwd(): Promise<string> }
+  readonly turn: { abort(input: { turnId: string }): Promise<void> }
+  readonly ui: { log(text: string): void }
+}
+
+interface Turn {
+  readonly turnId: string
+  readonly agentId?: string
+  readonly reason?: "answer" | "aborted" | "refusal" | "error"
+}
+
+interface Call {
+  readonly tool: string
+  readonly tool_use_id: string
+  readonly agentId?: string
+}
+
+interface Result {
+  readonly text?: string
+  readonly isError?: boolean
+  readonly deny?: string
+  readonly context?: readonly string[]
+}
+
+type On = <Input, Output>(
+  event: string,
+  hook: ($: Engine, input: Input, next: (input: Input) => Promise<Output>) => Promise<Output>,
+) => unknown
+
+interface Place {
+  readonly session_id: string
+  readonly cwd: string
+}
+
+let address: Exchange.Address | undefined
+let turnId: string | undefined
+/** Asked once a turn, since each question costs a hop between threads. Nothing while Tenure is turned off. */
+let place: Promise<Place | undefined> | undefined
+
+async function locate($: Engine): Promise<Place | undefined> {
+  const [TE_DISABLE, session_id, cwd] = await Promise.all([$.env.get("TE_DISABLE"), $.session.id(), $.session.cwd()])
+  return Environment.isDisabled({ TE_DISABLE }) ? undefined : { session_id, cwd }
+}
+
+async function byCommand($: Engine, stdin: string, more: readonly string[]): Promise<CommonReply.Info> {
+  const { stdout } = await $.process.run([...TENURE.hook, ...more], { stdin, timeoutMs: Exchange.START_DEADLINE_MS })
+  return JSON.parse(stdout)
+}
+
+async function byHttp($: Engine, body: string): Promise<CommonReply.Info> {
+  address ??= JSON.parse(await $.fs.read(TENURE.daemonFile)) as Exchange.Address
+  const { url, init } = Exchange.request(address, "claude", {}, body)
+  const { ok, text, headers } = await $.http.fetch(url, { ...init, timeoutMs: Exchange.DEADLINE_MS })
+  if (!ok || !headers[Exchange.VERSION_HEADER]) throw new Error("That is not the service.")
+  const work = headers[Exchange.WORK_HEADER]
+  if (work) void byCommand($, "", [`--work=${work}`]).catch(() => {})
+  return JSON.parse(text)
+}
+
+async function report($: Engine, fields: object): Promise<CommonReply.Info> {
+  const where = await (place ??= locate($))
+  if (!where) return {}
+  const body = JSON.stringify({ ...where, ...fields })
+  const began = Date.now()
+  try {
+    return await byHttp($, body)
+  } catch {
+    address = undefined
+    // The command spools and starts the service. After a time-out it would only wait again.
+    return Date.now() - began < Exchange.DEADLINE_MS / 2 ? byCommand($, body, []) : {}
+  }
+}
+
+async function afterCall(
+  $: Engine,
+  { tool, tool_use_id, agentId, ...tool_input }: Call,
+  result: Result,
+): Promise<Result> {
+  const text = result.deny ?? result.text ?? ""
+  const outcome =
+    result.isError || result.deny !== undefined
+      ? { hook_event_name: "PostToolUseFailure", error: text }
+      : { hook_event_name: "PostToolUse", tool_response: text }
+  const reply = await report($, { agent_id: agentId, tool_name: tool, tool_use_id, tool_input, ...outcome })
+  if (reply.systemMessage) $.ui.log(reply.systemMessage)
+  if (reply.continue === false && turnId) await $.turn.abort({ turnId })
+  const context = reply.hookSpecificOutput?.additionalContext
+  if (!context) return result
+  return result.deny === undefined
+    ? { ...result, context: [...(result.context ?? []), context] }
+    : { deny: `${result.deny}\n\n${context}` }
+}
+
+export function register(on: On): void {
+  on<Turn, unknown>("turn.start", ($, turn, next) => {
+    if (turn.agentId === undefined) {
+      turnId = turn.turnId
+      place = undefined
+    }
+    return next(turn)
+  })
+  on<Call, Result>("tool.call", async ($, call, next) => {
+    const result = await next(call)
+    return afterCall($, call, result).catch(() => result)
+  })
+  on<Turn, unknown>("turn.complete", async ($, turn, next) => {
+    const hook_event_name = turn.reason === "error" ? "StopFailure" : "Stop"
+    await report($, { hook_event_name, agent_id: turn.agentId, is_interrupt: turn.reason === "aborted" }).catch(
+      () => {},
+    )
+    return next(turn)
+  })
+}
