@@ -8,6 +8,7 @@ declare const TENURE_BUNDLES: Readonly<Record<string, string>> | undefined
 export const ENTRIES = {
   opencode: "plugin/src/plugin.ts",
   claude: "hosts/src/claude/mod.ts",
+  "opencode-tui": "plugin/src/tui.ts",
 } as const
 export type Name = keyof typeof ENTRIES
 

@@ -1,4 +1,6 @@
 export * as Features from "./features"
+import { Delivery } from "./delivery/delivery"
 import type { Feature } from "./feature"
 
-export const all: readonly Feature.Create[] = []
+/** Delivery comes last, so that no other edit removes a nudge. */
+export const all: readonly Feature.Create[] = [Delivery.feature]

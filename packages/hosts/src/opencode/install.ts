@@ -38,6 +38,7 @@ export async function install(target: Launch.Target, env: NodeJS.ProcessEnv): Pr
   const config = files.find(hasList) ?? files.find(({ path }) => existsSync(path)) ?? files.at(-1)!
   const changed = [
     ...OwnFile.put(pluginFile(target.home), await pluginText(target)),
+    ...OwnFile.put(join(pluginFolder(target.home), "tui.js"), await Bundle.build("opencode-tui")),
     ...ConfigFile.put(config, [entry(target.home)]),
   ]
   return {

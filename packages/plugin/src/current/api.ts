@@ -87,7 +87,12 @@ export interface Session {
 type Register<Hooks> = <Name extends keyof Hooks>(name: Name, run: (input: Hooks[Name]) => unknown) => Promise<unknown>
 type OfSession<More = unknown, Result = unknown> = (input: { readonly sessionID: string } & More) => Promise<Result>
 
+export interface Channel {
+  readonly events: { readonly emit: (name: string, data: object) => Promise<void> }
+}
+
 export interface Context {
+  readonly rpc: { readonly register: (definition: object, handlers: object) => Promise<Channel> }
   readonly location: { readonly directory: string }
   readonly event: { readonly subscribe: (options: { readonly signal: AbortSignal }) => AsyncIterable<Event> }
   readonly tool: { readonly hook: Register<ToolHooks> }
@@ -101,6 +106,7 @@ export interface Context {
       readonly permissions: readonly { readonly action: string; readonly resource: string; readonly effect: "deny" }[]
     }) => Promise<Session>
     readonly prompt: OfSession<{ readonly text: string }>
+    readonly synthetic: OfSession<{ readonly text: string; readonly description: string }>
     readonly wait: OfSession
     readonly interrupt: OfSession
     readonly remove: OfSession

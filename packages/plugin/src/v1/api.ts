@@ -91,16 +91,21 @@ type Request<Body = undefined, Data = unknown> = (options: {
   readonly throwOnError?: true
 }) => Promise<{ readonly data: Data }>
 
+interface Prompt {
+  readonly agent?: string
+  readonly model?: Omit<Model, "variant">
+  readonly variant?: string
+  readonly tools?: Record<string, boolean>
+  readonly parts: readonly { readonly type: "text"; readonly text: string; readonly synthetic?: boolean }[]
+}
+
 export interface Client {
+  readonly tui: { readonly showToast: Request<{ readonly message: string }> }
   readonly session: {
     readonly get: Request<undefined, { readonly parentID?: string }>
     readonly create: Request<{ readonly parentID: string; readonly title: string }, { readonly id: string }>
-    readonly prompt: Request<{
-      readonly model?: Omit<Model, "variant">
-      readonly variant?: string
-      readonly tools?: Record<string, boolean>
-      readonly parts: readonly { readonly type: "text"; readonly text: string }[]
-    }>
+    readonly prompt: Request<Prompt>
+    readonly promptAsync: Request<Prompt>
     readonly abort: Request
     readonly delete: Request
   }
@@ -110,6 +115,9 @@ export interface Input {
   readonly directory: string
   readonly client: Client
 }
+
+/** `opencode run`, which ends with its one turn. Flags may come before the command. */
+export const isHeadless = (): boolean => process.argv.slice(2).includes("run")
 
 export const nameOf = ({ providerID, modelID, variant }: Model): string =>
   ModelName.format({ providerID, id: modelID, variant })

@@ -3,7 +3,7 @@ import type { Launch } from "@tenure/client/link/launch"
 import { Safety } from "../safety"
 import { Shim } from "../shim"
 import { SideSessions } from "../side-call/side-sessions"
-import type { ApiV1 } from "./api"
+import { ApiV1 } from "./api"
 import { SideCallsV1 } from "./side-calls"
 import { WatchV1 } from "./watch"
 
@@ -24,9 +24,6 @@ function combine(layers: readonly ApiV1.Hooks[]): ApiV1.Hooks {
   return Object.fromEntries([...byName].map(([name, entries]) => [name, chain(entries)]))
 }
 
-/** `opencode run`, which ends with its one turn. Flags may come before the command. */
-const isHeadless = (): boolean => process.argv.slice(2).includes("run")
-
 /** Wires the shim into opencode 1.x, for one directory. */
 export function hooks(target: Launch.Target, { client, directory }: ApiV1.Input): ApiV1.Hooks & { tool?: unknown } {
   const safety = Safety.create(target.home)
@@ -43,7 +40,7 @@ export function hooks(target: Launch.Target, { client, directory }: ApiV1.Input)
   const shim = Shim.create({ ...safety, target, host: { line: "1.x", client }, directory, sides, lookUp })
   const dispose = (): Promise<void> => {
     disposed = true
-    return shim.close(isHeadless() ? "run" : "exit")
+    return shim.close(ApiV1.isHeadless() ? "run" : "exit")
   }
   const guarded = [WatchV1.hooks(shim), ...shim.features.map(({ hooksV1 }) => hooksV1 ?? {}), { dispose }].map(
     (layer) => Object.fromEntries(Object.entries(layer).map(([name, hook]) => [name, safety.safely(hook as Hook)])),
