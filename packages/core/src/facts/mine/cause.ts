@@ -54,6 +54,9 @@ const SOURCES: ReadonlyArray<readonly [Info["kind"], string]> = [
   ["encoding", "Unicode(?:En|De)codeError: 'ascii'"],
   ["service", "ECONNREFUSED|[Cc]onnection refused"],
 ]
+/** Cheap, and true of every line that a pattern matches. Most outputs have none, and a hook may be waiting. */
+const HINT =
+  /not (?:found|recog|set|defined|load|find)|no (?:such|rule|module|attr)|denied|missing|required|requires|unset|must be|unbound|Error|env(?:ironment)? var|unrecognized|unknown|unexpected|EBADENGINE|refused/i
 const PATTERNS = SOURCES.map(([kind, source]) => [kind, new RegExp(source, "m")] as const)
 
 const TASK_FAULT =
@@ -68,7 +71,12 @@ export function ends(output: string): string {
   return Bun.stripANSI(text).replaceAll("\r", "")
 }
 
-export function of(text: string): Info | undefined {
+export function of(output: string): Info | undefined {
+  if (!HINT.test(output)) return undefined
+  const text = output
+    .split("\n")
+    .filter((line) => HINT.test(line))
+    .join("\n")
   for (const [kind, pattern] of PATTERNS) {
     const match = pattern.exec(text)
     if (!match) continue

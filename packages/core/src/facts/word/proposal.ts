@@ -1,5 +1,4 @@
 export * as Proposal from "./proposal"
-import type { Fact } from "@tenure/schema/fact"
 import { Option, Schema } from "effect"
 import { Cause } from "../mine/cause"
 import { Detour } from "../mine/detour"
@@ -19,6 +18,7 @@ export interface Case extends Pick<Lesson.Info, "trigger" | "evidence" | "works"
 
 const MAX_CASES = 4
 const MAX_STEPS = 4
+const MAX_STEP_CHARS = 300
 const MAX_PROSE_WORDS = 30
 
 const Answer = Schema.Struct({ facts: Schema.Array(Schema.Struct({ case: Schema.Int, text: Schema.String })) })
@@ -57,6 +57,10 @@ function isWorthAsking(detour: Detour.Info, wrote: ReadonlySet<string>): boolean
     return false
   // After an edit, the edit is the likely fix, and it belongs to the task.
   if (detour.edited && !Detour.isMissing(fault)) return false
+  // A fact without the step that it may not name could be false.
+  if (steps.some((step) => Safety.danger(Invocation.line(step).slice(0, MAX_STEP_CHARS)))) return false
+  if (steps.some(Templates.addsPackage) && fault.cause?.kind !== "module" && fault.cause?.kind !== "program")
+    return false
   const usableSteps = steps.filter((step) => isUsable(Invocation.line(step)) && !Detour.sameStart(step, fix))
   if (usableSteps.length > 0) return steps.length <= MAX_STEPS
   const isBareInterpreter = fix.launcher.length === 1 && Invocation.isInterpreter(fix.launcher[0]!)
@@ -104,7 +108,7 @@ export function lessons(answer: string, asked: readonly Case[]): Lesson.Info[] {
   })
 }
 
-function lessonOf(advice: string, { proof: _, changed, ...known }: Case): Lesson.Info | undefined {
+function lessonOf(advice: string, { changed, trigger, evidence, works, folder }: Case): Lesson.Info | undefined {
   const parts = advice.split("`")
   const quoted = parts.filter((_, index) => index % 2 === 1)
   const prose = parts.filter((_, index) => index % 2 === 0).join(" ")
@@ -116,6 +120,7 @@ function lessonOf(advice: string, { proof: _, changed, ...known }: Case): Lesson
     changed.some((given) => given === word || Invocation.nameOf(given) === word),
   )
   const showsSecret = quotedWords.some((word) => /^\w+=/.test(word) && !Safety.showsValue(word))
-  const kind: Fact.Kind = "proposed"
-  return namesTheFix && !showsSecret ? { ...known, kind, advice, quoted, needs: [] } : undefined
+  return namesTheFix && !showsSecret
+    ? { kind: "proposed", trigger, evidence, works, folder, advice, quoted, needs: [] }
+    : undefined
 }

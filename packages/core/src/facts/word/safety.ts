@@ -34,13 +34,19 @@ export function objection(command: string, wrote: ReadonlySet<string>): string |
   if (command.length > MAX_COMMAND_CHARS || words.length > MAX_COMMAND_WORDS) return "it is too long"
   if (holdsSecret(command)) return "it holds a secret"
   if (!PLAIN.test(command)) return "it is not a plain command"
+  const risk = danger(command)
+  if (risk) return risk
+  const isOwn = (word: string): boolean => wrote.has(Invocation.base(word)) || TEST_FILE.test(Invocation.base(word))
+  return ONE_TASK.test(command) || words.some(isOwn) ? "it is true of one task only" : undefined
+}
+
+export function danger(command: string): string | undefined {
   if (DESTRUCTIVE.test(command.replaceAll(/--release\b|\b[A-Z_]+=/g, ""))) return "it is destructive"
   if (REACHING.test(command.replaceAll(/\w+:\/\/(?:localhost|127\.0\.0\.1)(?=[:/][\w/]*(?: |$))/g, "")))
     return "it reaches beyond the project"
-  const variables = words.filter((word) => /^[A-Za-z_]\w*=|^[A-Z][A-Z\d_]+$/.test(word))
+  const variables = command.split(" ").filter((word) => /^[A-Za-z_]\w*=|^[A-Z][A-Z\d_]+$/.test(word))
   if (BYPASS.test(command) || variables.some((word) => HIJACKING_VARIABLE.test(word))) return "it turns a safeguard off"
-  const isOwn = (word: string): boolean => wrote.has(Invocation.base(word)) || TEST_FILE.test(Invocation.base(word))
-  return ONE_TASK.test(command) || words.some(isOwn) ? "it is true of one task only" : undefined
+  return undefined
 }
 
 export const holdsSecret = (text: string): boolean => text.includes(Redact.MARK) || Redact.text(text) !== text

@@ -53,7 +53,7 @@ export function text(fact: Pick<Fact.Info, "kind" | "triggers" | "folder">, advi
   const where = fact.folder ? `in ${quote(fact.folder)}` : "here"
   if (fact.kind === "proposed") return fact.folder ? `In ${quote(fact.folder)}: ${advice}` : advice
   if (fact.kind === "setup") return `If ${named} fails ${where}${why}, ${advice}`
-  return `${named} ${commands.length > 1 ? "fail" : "fails"} ${where}${why}${fact.kind === "command" ? ";" : ""} ${advice}`
+  return `${named} ${commands.length > 1 ? "fail" : "fails"} ${where}${why}${advice.startsWith("use ") ? ";" : ""} ${advice}`
 }
 
 function isMachineWide({ cause }: Detour.Info["fault"]): boolean {
@@ -139,23 +139,28 @@ function changedOptions(detour: Detour.Info): Lesson.Info | undefined {
   if (added.length === 0 || !isControlled(detour) || Cause.isTaskFault(fault.output)) return undefined
   const command = [...fix.launcher, ...added].join(" ")
   const needs = added.map(Invocation.nameOf).sort()
-  return lesson(detour, { kind: "option", needs, quoted: [command], advice: `without options; use ${quote(command)}.` })
+  return lesson(detour, { kind: "option", needs, quoted: [command], advice: `use ${quote(command)}.` })
 }
 
 const prepares = (step: Invocation.Info): boolean => PREPARES.test(Invocation.line(step).slice(0, 100))
+
+const installs = (step: Invocation.Info): boolean => INSTALLS.test(Invocation.start(step))
+
+/** Unless a failure called for it, it may be a package that some output talked the agent into. */
+export const addsPackage = (step: Invocation.Info): boolean =>
+  installs(step) && Invocation.operands(step).some((word) => !/^\.|\.txt$/.test(word))
 
 function setUp(detour: Detour.Info): Lesson.Info | undefined {
   const { fault } = detour
   const steps = detour.steps.filter(prepares)
   const wanted = spelling(fault.cause?.name?.split(".")[0] ?? "")
   const isWanted = (word: string): boolean => wanted !== "" && spelling(word.split(/[=<>]|(?<=.)@/)[0]!) === wanted
-  const installs = (step: Invocation.Info): boolean => INSTALLS.test(Invocation.start(step))
+
   const latest = steps.findLast((step) => installs(step) && step.rest.some((word) => spelling(word).includes(wanted)))
   const named = latest?.rest.some(isWanted) ? latest : undefined
   const step = named ?? (steps.length === 1 && detour.steps.length === 1 && !detour.edited ? steps[0] : undefined)
   if (!step || (step.folder !== detour.fix.folder && !named)) return undefined
-  // A package that the failure did not name may be one that some output talked the agent into.
-  if (!named && installs(step) && Invocation.operands(step).some((word) => !/^\.|\.txt$/.test(word))) return undefined
+  if (!named && addsPackage(step)) return undefined
   if (!named && fault.cause === undefined && Cause.isTaskFault(fault.output)) return undefined
   const rest = step.rest.filter((word) => !/^(?:-q+|--quiet|--silent)$/.test(word))
   const command = [

@@ -2,20 +2,20 @@ export * as Vocabulary from "./vocabulary"
 
 /**
  * The only words that a proposed fact may use outside its quoted commands. They can say how to build and test a
- * project, and cannot tell an agent to send, delete, hide or ignore anything. So a model that was talked into repeating
+ * project, and cannot tell an agent to send, edit, delete, skip or ignore anything. So a model that was talked into repeating
  * an instruction, in whatever words, produces a fact that is thrown away.
  */
 export const WORDS =
   `a an the this that it its they them which here there and or but if when unless until once then first
-before after again instead otherwise because since so as with without in inside on at to from for of by via through not
-no only both each plain is are be been must need has have does do can cannot will use run work fail pass succeed start
+before after again instead otherwise because since so as with without in inside on at to from for of by via through
+only both each plain is are be been must need has have can will use run work fail pass succeed start
 restart build rebuild compile generate regenerate install reinstall set export activate load create prepare migrate seed
-update refresh sync link wait require provide find found miss missing expect exist unset stale old new fresh local
+refresh sync link wait require provide find found miss missing expect exist unset stale old new fresh local
 virtual wrong correct default offline test suite unit integration lint linter typecheck type check format formatter
 command script task target option flag argument variable environment path folder directory file module package
 dependency tool toolchain interpreter version project repository workspace root code source client server service
 database schema migration fixture cache container port config configuration setting setup asset binary library extension
-submodule import error connection name label dotted change edit order up available`.split(/\s+/)
+submodule import error connection name label dotted order up available`.split(/\s+/)
 
 const KNOWN = new Set(WORDS)
 
