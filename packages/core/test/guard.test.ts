@@ -99,7 +99,6 @@ describe("with a judge", () => {
     })
 
   coreTest("a verdict that comes after an abort starts nothing, and does not reach the next turn", function* () {
-    yield* set("guard_delivery", "queue")
     yield* start()
     yield* run(6)
     const [call] = yield* claim("side_call")
@@ -199,6 +198,13 @@ describe("switches", () => {
       expect([yield* persist(12), yield* claim("side_call"), yield* outcomes]).toEqual([[], [], expected])
     })
 
+  coreTest("queue falls back to steer on a host that cannot start a turn", function* () {
+    yield* set("side_calls", "false")
+    yield* set("guard_delivery", "queue")
+    yield* start()
+    expect(yield* persist(6)).toMatchObject([{ nudge: expect.stringContaining("stuck") }])
+  })
+
   coreTest("a loop in old events is history", function* () {
     const at = START - 60 * MINUTE
     yield* send(...[1, 2, 3, 4, 5, 6].flatMap(() => callEvents("ls", {}, { at })))
@@ -278,7 +284,7 @@ describe("delivery", () => {
     expect(yield* claim("delivery")).toMatchObject([{ text: "a" }])
     expect(yield* claim("delivery")).toEqual([])
     yield* endTurn()
-    expect((yield* plan({ idle: true })).nudge).toBe("b")
+    expect(yield* claim("delivery")).toMatchObject([{ text: "b" }])
   })
 
   coreTest("nothing outlives its turn, and interrupting an idle agent does nothing", function* () {
@@ -289,6 +295,6 @@ describe("delivery", () => {
     yield* post("interrupt", "c")
     yield* post("queue", "d")
     yield* start()
-    expect([yield* plan({ idle: true }), yield* claim("delivery")]).toEqual([{}, []])
+    expect([yield* plan(), yield* claim("delivery")]).toEqual([{}, []])
   })
 })

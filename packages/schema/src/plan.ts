@@ -12,8 +12,6 @@ export const Request = Schema.Struct({
   events: optional(Event.List),
   /** The answer cannot carry a `nudge`, `notice` or `stop` to the agent, so they go on waiting. */
   peek: optional(Schema.Boolean),
-  /** The turn has ended, and a `nudge` in the answer would start another. */
-  idle: optional(Schema.Boolean),
   /**
    * The last tool call in the request, from a shim that edits each request and claims `delivery` work.
    * Nudges then come as `appended`, and notices and interrupts as work.

@@ -107,3 +107,16 @@ describe.each([...Stage.LINES])("the loop guard on opencode %s", (line) => {
     ])
   })
 })
+
+test("on opencode 2.x a queued nudge starts a turn once the agent is idle, and is no prompt of the user's", async () => {
+  await using world = await World.withOpencode("2.x", { env: { TE_GUARD_DELIVERY: "queue" } })
+  const ls = { calls: [world.opencode.shell("ls")] }
+  convict(world)
+  world.model.script(...repeated(4, ls), onceNudged(world, { text: "I give up" }))
+
+  const run = await world.opencode.run("Look")
+
+  await Poll.until("the next turn", () => world.steps().length === 6)
+  expect(world.steps().map(nudgesIn)).toEqual([0, 0, 0, 0, 0, 1])
+  expect(await world.session(run.session)).toMatchObject({ turns: 1 })
+})

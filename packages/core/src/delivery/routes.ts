@@ -24,11 +24,8 @@ export const layer = Layer.effectDiscard(
     const dispatch = yield* Dispatch.Service
     const deliveries = yield* Deliveries.Service
 
-    const takeOnce = Effect.fnUntraced(function* (
-      member: Member.Info,
-      idle: boolean,
-    ): Effect.fn.Return<Plan.Info, Errors.Store> {
-      const modes: Delivery.Mode[] = ["steer", "interrupt", "notice", ...(idle ? ["queue" as const] : [])]
+    const takeOnce = Effect.fnUntraced(function* (member: Member.Info): Effect.fn.Return<Plan.Info, Errors.Store> {
+      const modes: Delivery.Mode[] = ["steer", "interrupt", "notice"]
       const rows = yield* deliveries.take(member.key, modes, { state: "delivered", after_call: null })
       return {
         nudge: joined(rows.map((row) => row.text)),
@@ -52,7 +49,7 @@ export const layer = Layer.effectDiscard(
         >`SELECT state, after_call, text FROM delivery
           WHERE session = ${member.key} AND (state = 'pending' OR after_call IS NOT NULL) ORDER BY seq`
         const taking = !request.peek && rows.some((row) => row.state === "pending")
-        if (taking && request.last_call === undefined) return yield* takeOnce(member, request.idle ?? false)
+        if (taking && request.last_call === undefined) return yield* takeOnce(member)
         const fresh = taking ? yield* takeToAppend(member, request.last_call!) : []
         const appended = [...rows, ...fresh].flatMap(({ after_call, text }) =>
           after_call && text ? [{ call: after_call, text }] : [],

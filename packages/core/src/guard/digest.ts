@@ -4,8 +4,8 @@ import { Failure } from "../call/failure"
 import type { ToolCall } from "../call/tool-call"
 import { Excerpt } from "./excerpt"
 
-/** In UTF-8, instructions included. That is under 3,000 tokens in any script. */
-export const MAX_BYTES = 5500
+/** In UTF-8, instructions included. Even random text then stays under 3,000 tokens. */
+export const MAX_BYTES = 4800
 const MAX_CALLS = 24
 const INPUT_CHARS = 130
 const OUTPUT_CHARS = 120

@@ -15,6 +15,7 @@ import { General } from "../setting/general"
 import { Settings } from "../setting/settings"
 import { SideCalls } from "../side-call/side-calls"
 import { Sql } from "../store/sql"
+import { Dispatch } from "../work/dispatch"
 import { Digest } from "./digest"
 import { Flags } from "./flags"
 import { Gate } from "./gate"
@@ -45,6 +46,13 @@ export const layer = Layer.effectDiscard(
     const sideCalls = yield* SideCalls.Service
     const deliveries = yield* Deliveries.Service
     const flags = yield* Flags.Service
+    const dispatch = yield* Dispatch.Service
+
+    /** Only a runner can start a turn, so on a host with none a queued nudge would never arrive. */
+    const modeOf = Effect.fnUntraced(function* (member: Member.Info) {
+      const wanted = (yield* settings.values(member)).get(GuardSettings.delivery)
+      return wanted === "queue" && (yield* dispatch.reaches(member, "delivery")) ? "queue" : "steer"
+    })
 
     const situationOf = Effect.fnUntraced(function* (member: Member.Info, suspicion: Gate.Suspicion) {
       const values = yield* settings.values(member)
@@ -71,7 +79,7 @@ export const layer = Layer.effectDiscard(
       if (outcome === "stopped")
         return yield* deliveries.send(member, { id, mode: "interrupt", notice: Wording.stopped(suspicion) })
       if (outcome !== "nudged") return
-      const mode = (yield* settings.values(member)).get(GuardSettings.delivery)
+      const mode = yield* modeOf(member)
       yield* deliveries.send(member, {
         id,
         mode,
@@ -109,7 +117,7 @@ export const layer = Layer.effectDiscard(
     ) {
       const values = yield* settings.values(member)
       // A turn that is over cannot be steered, so a verdict on it would be money lost.
-      if (Parcel.isIdle(member) && values.get(GuardSettings.delivery) === "steer") return
+      if (Parcel.isIdle(member) && (yield* modeOf(member)) === "steer") return
       const wanted = Policy.onAlarm(yield* situationOf(member, suspicion))
       if (!wanted) return
       const outcome = values.get(General.shadow) ? "shadow" : wanted
