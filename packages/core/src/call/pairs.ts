@@ -3,7 +3,7 @@ import type { Event } from "@tenure/schema/event"
 import { FromEvent } from "./from-event"
 import type { ToolCall } from "./tool-call"
 
-const MAX_OPEN_CALLS = 32
+const MAX_OPEN_CALLS = 64
 
 interface Half {
   readonly id: string
@@ -21,6 +21,7 @@ export interface State {
 }
 
 export interface Finished {
+  readonly id: string
   readonly call: ToolCall.Info
   /** Equal for the calls that one model request made. */
   readonly step: number
@@ -36,7 +37,7 @@ export function next(state: State, event: Event.Info): { readonly state: State; 
       return { state: event.purpose === "title" ? state : { ...state, stepping: false } }
     case "turn.end":
     case "end":
-      return { state: { ...initial, step: state.step } }
+      return { state: { ...state, stepping: false } }
     case "tool.start": {
       // Where a host does not report its requests, each call counts as one.
       const step = state.stepping ? state.step : state.step + 1
@@ -60,16 +61,22 @@ function join(state: State, half: Half): ReturnType<typeof next> {
   if (!whole.start || !whole.end) return { state: { ...state, open: [...others, whole].slice(-MAX_OPEN_CALLS) } }
   return {
     state: { ...state, open: others },
-    finished: { call: FromEvent.toolCall(whole.start, whole.end), step: whole.step },
+    finished: { id: half.id, call: FromEvent.toolCall(whole.start, whole.end), step: whole.step },
+  }
+}
+
+/** Takes one session's events in turn, for a reader that keeps no checkpoint. */
+export function joiner(): (event: Event.Info) => Finished | undefined {
+  let state = initial
+  return (event) => {
+    const result = next(state, event)
+    state = result.state
+    return result.finished
   }
 }
 
 /** The finished calls among these events. */
-export function calls(events: Iterable<Event.Info>): ToolCall.Info[] {
-  let state = initial
-  return Array.from(events).flatMap((event) => {
-    const result = next(state, event)
-    state = result.state
-    return result.finished?.call ?? []
-  })
+export function calls(events: ReadonlyArray<Event.Info>): ToolCall.Info[] {
+  const take = joiner()
+  return events.flatMap((event) => take(event)?.call ?? [])
 }

@@ -58,7 +58,12 @@ function toInfo({ id, host, at, call, rule, evidence, ...row }: Listed): Flag.In
   const dropped = row.delivery === "dropped" || row.delivery === "failed"
   const free = row.outcome !== "judging" && row.charged === null
   return {
-    ...{ id, host, at, call, rule, evidence },
+    id,
+    host,
+    at,
+    call,
+    rule,
+    evidence,
     session: row.root_id,
     child: row.own_id === row.root_id ? undefined : row.own_id,
     verdict: row.verdict === null ? undefined : JSON.parse(row.verdict),

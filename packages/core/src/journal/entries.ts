@@ -33,9 +33,14 @@ export const after = (
   )
 
 /** A session's own last events, oldest first. */
-export const latest = (sql: SqlClient, session: string, count: number): Effect.Effect<Info[], Errors.Store> =>
+export const latest = (
+  sql: SqlClient,
+  session: string,
+  count: number,
+  before: number = Number.MAX_SAFE_INTEGER,
+): Effect.Effect<Info[], Errors.Store> =>
   Effect.map(
-    sql<Row>`SELECT seq, session, at, body FROM event WHERE session = ${session} ORDER BY seq DESC LIMIT ${count}`,
+    sql<Row>`SELECT seq, session, at, body FROM event WHERE session = ${session} AND seq < ${before} ORDER BY seq DESC LIMIT ${count}`,
     (rows) => rows.map(fromRow).reverse(),
   )
 
