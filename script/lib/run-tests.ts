@@ -35,7 +35,11 @@ if (named.length === 0) {
   await check("format, lint and types", ["run", "check"], ".")
   await check("generated client", ["run", "generate", "--check"], join("packages", "client"))
 }
+await check("PostgreSQL", [join("test", "postgres", "programs.ts")], join("packages", "core"))
 for (const name of named.length > 0 ? named : readdirSync("packages").sort()) await test(name)
 
 console.log(`\n${total.pass} passed, ${total.fail} failed${total.skip > 0 ? `, ${total.skip} skipped` : ""}`)
-process.exit(total.fail > 0 ? 1 : 0)
+// Other systems lack what a few tests are about, such as file modes.
+const wronglySkipped = total.skip > 0 && Boolean(process.env.CI) && process.platform === "linux"
+if (wronglySkipped) console.log("CI skips nothing, so that is a failure.")
+process.exit(total.fail > 0 || wronglySkipped ? 1 : 0)

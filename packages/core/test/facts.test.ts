@@ -24,7 +24,7 @@ const git = (cwd: string, ...args: string[]) =>
   execFileSync("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", ...args], { cwd, stdio: "pipe" })
 
 function repository(name: string) {
-  const folder = path.join(top, name)
+  const folder = path.join(mkdtempSync(path.join(top, "checkout-")), name)
   mkdirSync(path.join(folder, "bin"), { recursive: true })
   git(folder, "init")
   git(folder, "commit", "--allow-empty", "-m", "first")

@@ -10,7 +10,9 @@ import { Machine } from "../src/machine"
 import { Sessions } from "../src/session/sessions"
 import { Settings } from "../src/setting/settings"
 import { Sender } from "../src/side-call/sender"
+import { Postgres } from "../src/store/postgres"
 import { Sqlite } from "../src/store/sqlite"
+import { freshPostgres, noPostgres } from "./postgres/server"
 
 export const START = new Date(2027, 0, 4, 9).getTime()
 export const DIRECTORY = "/projects/shop"
@@ -28,14 +30,24 @@ const machine = Layer.succeed(Machine.Service, {
   isAlive: (pid) => !dead.has(pid),
 })
 
-/** A test against the whole core, on a fresh store and a clock that only `pass` moves. */
+/** Each makes an empty store. */
+export const stores = {
+  SQLite: async () => Sqlite.layer(":memory:"),
+  PostgreSQL: async () => Postgres.layer(await freshPostgres()),
+}
+
+/** A test against the whole core, once on each kind of store, fresh, with a clock that only `pass` moves. */
 export function coreTest(name: string, body: () => Generator<any, unknown, any>) {
-  test(name, async () => {
-    dead.clear()
-    const core = Core.layer.pipe(Layer.provideMerge(Layer.merge(machine, Sqlite.layer(":memory:"))))
-    const program = Effect.andThen(TestClock.setTime(START), Effect.provide(Effect.scoped(Effect.gen(body)), core))
-    await Effect.runPromise(Effect.provide(program, TestClock.layer()) as Effect.Effect<unknown>)
-  })
+  for (const [kind, store] of Object.entries(stores)) {
+    test.skipIf(kind === "PostgreSQL" && noPostgres)(`${name} (${kind})`, async () => {
+      dead.clear()
+      const core = Core.layer.pipe(Layer.provideMerge(machine))
+      const program = Effect.andThen(TestClock.setTime(START), Effect.provide(Effect.scoped(Effect.gen(body)), core))
+      // The store keeps the real clock, or a jump would time its connections out.
+      const timed = Effect.provide(program, TestClock.layer()) as Effect.Effect<unknown>
+      await Effect.runPromise(Effect.provide(timed, await store()))
+    })
+  }
 }
 
 let serial = 0
