@@ -11,8 +11,10 @@ import { Handovers } from "./handover/handovers"
 import { Timer } from "./handover/timer"
 import { Jobs } from "./job/jobs"
 import { Journal } from "./journal/journal"
+import { Ledger } from "./ledger/ledger"
 import { Planner } from "./plan/planner"
 import { Projects } from "./project/projects"
+import { Tombstones } from "./retention/tombstones"
 import { Members } from "./session/members"
 import { Sessions } from "./session/sessions"
 import { Settings } from "./setting/settings"
@@ -27,7 +29,7 @@ const EXPIRE_EVERY_MS = 2000
 // In both lists a layer may use those below it.
 const foundation = Layer.mergeAll(Planner.layer, Overview.layer, SideCalls.layer, Sender.layer).pipe(
   Layer.provideMerge(Layer.mergeAll(Journal.layer, Timer.layer, Sessions.layer, Calls.layer)),
-  Layer.provideMerge(Handovers.layer),
+  Layer.provideMerge(Layer.mergeAll(Handovers.layer, Tombstones.layer)),
   Layer.provideMerge(Layer.mergeAll(Members.layer, Settings.layer, Projects.layer, Jobs.layer, Dispatch.layer)),
 )
 
@@ -40,6 +42,7 @@ export const layer = Layer.empty.pipe(
   // Features.
   Layer.provideMerge(Facts.layer),
   Layer.provideMerge(guard),
+  Layer.provideMerge(Ledger.layer),
   Layer.provideMerge(foundation),
 )
 
@@ -48,6 +51,7 @@ export const run = Effect.all(
   [
     Timer.Service.use((timer) => timer.run),
     Jobs.Service.use((jobs) => jobs.run),
+    Ledger.run,
     Sender.Service.use((sender) => Background.every("Expiring side calls", EXPIRE_EVERY_MS, sender.expire)),
   ],
   { concurrency: "unbounded", discard: true },

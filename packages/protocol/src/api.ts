@@ -3,8 +3,10 @@ import { EventGroup } from "./groups/event"
 import { FactGroup } from "./groups/fact"
 import { GuardGroup } from "./groups/guard"
 import { HandoverGroup } from "./groups/handover"
+import { HistoryGroup } from "./groups/history"
 import { HookGroup } from "./groups/hook"
 import { PlanGroup } from "./groups/plan"
+import { ReportGroup } from "./groups/report"
 import { ServiceGroup } from "./groups/service"
 import { SessionGroup } from "./groups/session"
 import { SettingGroup } from "./groups/setting"
@@ -18,7 +20,9 @@ export class Api extends HttpApi.make("tenure")
   .add(GuardGroup)
   .add(HandoverGroup)
   .add(HookGroup)
+  .add(HistoryGroup)
   .add(PlanGroup)
+  .add(ReportGroup)
   .add(ServiceGroup)
   .add(SessionGroup)
   .add(SettingGroup)

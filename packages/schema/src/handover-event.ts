@@ -3,7 +3,7 @@ import { Field } from "./field"
 import { optional } from "./optional"
 import { SessionModel } from "./session-model"
 
-export const EndReason = Schema.Literals(["idle", "run", "exit", "deleted", "manual", "recovered"])
+export const EndReason = Schema.Literals(["idle", "run", "exit", "deleted", "manual", "recovered", "imported"])
 export type EndReason = typeof EndReason.Type
 
 export const HandoverEvent = Schema.Struct({

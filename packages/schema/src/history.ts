@@ -34,7 +34,6 @@ export type Batch = typeof Batch.Type
 export const Receipt = Schema.Struct({
   /** Those that were not known before. A child session counts with its parent. */
   sessions: Schema.Int,
-  requests: Schema.Int,
   /** Events that were not valid. */
   skipped: Field.Count,
 }).annotate({ identifier: "ImportReceipt" })

@@ -7,8 +7,10 @@ import { eventHandlers } from "./handlers/event"
 import { factHandlers } from "./handlers/fact"
 import { guardHandlers } from "./handlers/guard"
 import { handoverHandlers } from "./handlers/handover"
+import { historyHandlers } from "./handlers/history"
 import { hookHandlers } from "./handlers/hook"
 import { planHandlers } from "./handlers/plan"
+import { reportHandlers } from "./handlers/report"
 import { serviceHandlers } from "./handlers/service"
 import { sessionHandlers } from "./handlers/session"
 import { settingHandlers } from "./handlers/setting"
@@ -23,7 +25,9 @@ const handlers = Layer.mergeAll(
   guardHandlers,
   handoverHandlers,
   hookHandlers,
+  historyHandlers,
   planHandlers,
+  reportHandlers,
   serviceHandlers,
   sessionHandlers,
   settingHandlers,

@@ -45,9 +45,23 @@ export const makeClient = Effect.fnUntraced(function* (options: { readonly url: 
       /** Takes a hook's payload as a known host sends it, and answers in that host's format. */
       call: api.hook.call,
     },
+    history: {
+      /** How far each piece of stored history has been imported. */
+      marks: api.history.marks,
+      /** Stores events read from a host's history. What is known already counts once. */
+      add: api.history.add,
+      /** Erases a session or a project for good. No later import brings it back. */
+      forget: api.history.forget,
+    },
     plan: {
       /** What to change in a session's next model request. */
       next: api.plan.next,
+    },
+    report: {
+      /** Spend by day, month, project, model, host or session, with its waste and what Tenure saved. */
+      get: api.report.get,
+      /** One session's requests, with the size of their context and their cache misses. */
+      timeline: api.report.timeline,
     },
     service: {
       /** Which service answers here. */

@@ -75,10 +75,44 @@ export const createClient = (options: Options) => ({
         call,
       ),
   },
+  history: {
+    /** How far each piece of stored history has been imported. */
+    marks: (call?: CallOptions): Promise<Output<"history", "marks">> =>
+      request(options, { method: "GET", path: "/api/import", query: [], body: false }, {}, call),
+    /** Stores events read from a host's history. What is known already counts once. */
+    add: (input: Input<"history", "add">, call?: CallOptions): Promise<Output<"history", "add">> =>
+      request(options, { method: "POST", path: "/api/import", query: [], body: true }, input, call),
+    /** Erases a session or a project for good. No later import brings it back. */
+    forget: (input: Input<"history", "forget">, call?: CallOptions): Promise<Output<"history", "forget">> =>
+      request(options, { method: "POST", path: "/api/forget", query: [], body: true }, input, call),
+  },
   plan: {
     /** What to change in a session's next model request. */
     next: (input: Input<"plan", "next">, call?: CallOptions): Promise<Output<"plan", "next">> =>
       request(options, { method: "POST", path: "/api/plan", query: [], body: true }, input, call),
+  },
+  report: {
+    /** Spend by day, month, project, model, host or session, with its waste and what Tenure saved. */
+    get: (input?: Input<"report", "get">, call?: CallOptions): Promise<Output<"report", "get">> =>
+      request(
+        options,
+        {
+          method: "GET",
+          path: "/api/report",
+          query: ["by", "since", "until", "zone", "host", "project", "sort", "limit"],
+          body: false,
+        },
+        input,
+        call,
+      ),
+    /** One session's requests, with the size of their context and their cache misses. */
+    timeline: (input: Input<"report", "timeline">, call?: CallOptions): Promise<Output<"report", "timeline">> =>
+      request(
+        options,
+        { method: "GET", path: "/api/report/timeline", query: ["host", "session"], body: false },
+        input,
+        call,
+      ),
   },
   service: {
     /** Which service answers here. */

@@ -137,7 +137,8 @@ export const layer = Layer.effectDiscard(
           old: handover.at - at > DAY_MS,
         }
         const { lessons, unworded } = Study.of(findings)
-        const mayAsk = unworded.length > 0 && values.get(FactSettings.proposer) && !values.get(General.shadow)
+        const maySpend = handover.end_reason !== "imported" && !values.get(General.shadow)
+        const mayAsk = unworded.length > 0 && values.get(FactSettings.proposer) && maySpend
         yield* commit(
           Effect.andThen(
             learn(origin, lessons, findings),

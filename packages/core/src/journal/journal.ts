@@ -5,6 +5,7 @@ import { SqlClient } from "effect/sql/SqlClient"
 import { Errors } from "../errors"
 import { Handovers } from "../handover/handovers"
 import { Projects } from "../project/projects"
+import { Tombstones } from "../retention/tombstones"
 import { Members } from "../session/members"
 import { Settings } from "../setting/settings"
 import { Sql } from "../store/sql"
@@ -20,7 +21,10 @@ export interface Options {
 
 export interface Interface {
   /** Stores all of the events or none. An `end` hands its session over in the same transaction. */
-  readonly admit: (events: readonly Event.Info[], options?: Options) => Effect.Effect<Event.Receipt, Errors.Conflict | Errors.Store>
+  readonly admit: (
+    events: readonly Event.Info[],
+    options?: Options,
+  ) => Effect.Effect<Event.Receipt, Errors.Conflict | Errors.Store>
   /** Told of new events once they are stored. The hook waits for it, so it should only wake something. */
   readonly listen: (listener: (arrivals: readonly Arrival.Info[]) => Effect.Effect<void>) => void
 }
@@ -35,6 +39,7 @@ export const layer = Layer.effect(
     const settings = yield* Settings.Service
     const projects = yield* Projects.Service
     const handovers = yield* Handovers.Service
+    const tombstones = yield* Tombstones.Service
     const project = yield* Projection.make
     const listeners: Parameters<Interface["listen"]>[0][] = []
 
@@ -50,7 +55,9 @@ export const layer = Layer.effect(
         const known = digests.get(id)
         if (known === undefined) fresh.push(arrival)
         else if (known !== arrival.digest && !reread) {
-          return yield* new Errors.Conflict({ message: `The event ID "${id}" is taken by an event with other content. Nothing was stored.` })
+          return yield* new Errors.Conflict({
+            message: `The event ID "${id}" is taken by an event with other content. Nothing was stored.`,
+          })
         }
         digests.set(id, arrival.digest)
       }
@@ -59,11 +66,18 @@ export const layer = Layer.effect(
 
     /** Only a new session needs its project, and finding one runs git, which no transaction should wait for. */
     const projectsOf = Effect.fnUntraced(function* (arrivals: readonly Arrival.Info[], keys: readonly string[]) {
-      const rows = yield* Sql.inChunks(keys, (chunk) => sql<{ key: string; project: string }>`SELECT key, project FROM session WHERE ${sql.in("key", chunk)}`)
+      const rows = yield* Sql.inChunks(
+        keys,
+        (chunk) =>
+          sql<{ key: string; project: string }>`SELECT key, project FROM session WHERE ${sql.in("key", chunk)}`,
+      )
       const pinned = new Map(rows.map((row) => [row.key, row.project]))
       const byDirectory = new Map(arrivals.map(({ event, session }) => [event.directory, pinned.get(session) ?? ""]))
-      const unknown = new Set(arrivals.filter(({ session }) => !pinned.has(session)).map(({ event }) => event.directory))
-      const identify = (directory: string) => Effect.map(projects.of(directory), ({ id }) => byDirectory.set(directory, id))
+      const unknown = new Set(
+        arrivals.filter(({ session }) => !pinned.has(session)).map(({ event }) => event.directory),
+      )
+      const identify = (directory: string) =>
+        Effect.map(projects.of(directory), ({ id }) => byDirectory.set(directory, id))
       yield* Effect.forEach(unknown, identify, { concurrency: 4, discard: true })
       return byDirectory
     })
@@ -76,9 +90,26 @@ export const layer = Layer.effect(
       reread: boolean,
     ) {
       const known = yield* members.lock(keys)
-      const fresh = yield* withoutRetries(arrivals, reread)
+      // A spool or a transcript may still hold what the user has had forgotten.
+      const forgotten = (arrival: Arrival.Info): boolean =>
+        tombstones.covers(
+          arrival.at,
+          arrival.session,
+          Arrival.parentOf(arrival),
+          projectIds.get(arrival.event.directory),
+        )
+      const fresh = yield* withoutRetries(
+        arrivals.filter((arrival) => !forgotten(arrival)),
+        reread,
+      )
       for (const segment of Arrival.segments(fresh)) {
-        const rows = segment.map(({ event, session, at, digest }) => ({ id: event.id, session, at, digest, body: JSON.stringify(event) }))
+        const rows = segment.map(({ event, session, at, digest }) => ({
+          id: event.id,
+          session,
+          at,
+          digest,
+          body: JSON.stringify(event),
+        }))
         yield* Sql.inChunks(rows, (chunk) => sql`INSERT INTO event ${sql.insert(chunk)}`)
         yield* project(known, segment, projectIds, now)
         const { event, session } = segment.at(-1)!
@@ -90,11 +121,16 @@ export const layer = Layer.effect(
       return fresh
     }, sql.withTransaction)
 
-    const admit: Interface["admit"] = Effect.fn("Journal.admit")(function* (events, { resume = true, reread = false } = {}) {
+    const admit: Interface["admit"] = Effect.fn("Journal.admit")(function* (
+      events,
+      { resume = true, reread = false } = {},
+    ) {
       if (events.length === 0) return { stored: 0, repeated: 0 }
       const now = yield* Clock.currentTimeMillis
       const arrivals = events.map((event) => Arrival.make(event, now, settings.known))
-      const keys = [...new Set(arrivals.flatMap((arrival) => [arrival.session, Arrival.parentOf(arrival) ?? arrival.session]))]
+      const keys = [
+        ...new Set(arrivals.flatMap((arrival) => [arrival.session, Arrival.parentOf(arrival) ?? arrival.session])),
+      ]
       const fresh = yield* store(arrivals, keys, yield* projectsOf(arrivals, keys), now, reread)
       if (resume && fresh.length > 0) yield* Effect.forEach(listeners, (listener) => listener(fresh), { discard: true })
       return { stored: fresh.length, repeated: events.length - fresh.length }

@@ -15,6 +15,13 @@ const LATE_GRACE_MS = 500
 
 type Known = Map<string, Member.Info>
 
+/** Imported requests open no stretch, and leave an open one as it is. */
+const keepClosed = (root: Member.Info, at: number): Member.Info => ({
+  ...root,
+  end_reason: root.due_at === null ? (root.end_reason ?? "imported") : null,
+  active_at: Math.max(root.active_at, at),
+})
+
 /** Folds new events into their sessions and the ledger, inside the transaction that stores them. */
 export const make = Effect.gen(function* () {
   const sql = yield* SqlClient
@@ -25,7 +32,8 @@ export const make = Effect.gen(function* () {
   const adopt = Effect.fnUntraced(function* (known: Known, child: Member.Info, parent: Member.Info) {
     if (parent.root === child.key) return
     yield* sql`UPDATE session SET root = ${parent.root} WHERE root = ${child.key}`
-    for (const member of known.values()) if (member.root === child.key) known.set(member.key, { ...member, root: parent.root })
+    for (const member of known.values())
+      if (member.root === child.key) known.set(member.key, { ...member, root: parent.root })
     known.set(child.key, { ...child, parent: parent.key, root: parent.root, due_at: null, end_reason: null })
   })
 
@@ -38,7 +46,13 @@ export const make = Effect.gen(function* () {
   })
 
   /** `known` holds the locked sessions that the events name, and is brought up to date. */
-  return Effect.fnUntraced(function* (known: Known, arrivals: readonly Arrival.Info[], projects: ReadonlyMap<string, string>, now: number) {
+  return Effect.fnUntraced(function* (
+    known: Known,
+    arrivals: readonly Arrival.Info[],
+    projects: ReadonlyMap<string, string>,
+    now: number,
+    stretch: "open" | "closed" = "open",
+  ) {
     const requests: Requests.Row[] = []
     const latest = new Map<string, number>()
     const before = new Map(known)
@@ -47,9 +61,10 @@ export const make = Effect.gen(function* () {
       const { event, session, at } = arrival
       const ensure = (id: string): Member.Info => {
         const origin = { ...event, session: id }
-        const member =
-          known.get(Member.keyOf(origin)) ??
-          { ...Member.create(origin, projects.get(event.directory)!, at), settings: Member.environmentOf(event) ?? {} }
+        const member = known.get(Member.keyOf(origin)) ?? {
+          ...Member.create(origin, projects.get(event.directory)!, at),
+          settings: Member.environmentOf(event) ?? {},
+        }
         known.set(member.key, member)
         return member
       }
@@ -65,7 +80,7 @@ export const make = Effect.gen(function* () {
     }
     for (const [key, at] of latest) {
       const root = known.get(known.get(key)!.root)!
-      known.set(root.key, yield* keepOpen(root, at, now))
+      known.set(root.key, stretch === "open" ? yield* keepOpen(root, at, now) : keepClosed(root, at))
     }
     yield* members.save([...known.values()].filter((member) => member !== before.get(member.key)))
   })

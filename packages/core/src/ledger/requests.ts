@@ -9,6 +9,7 @@ import type { Member } from "../session/member"
 import { General } from "../setting/general"
 import type { Values } from "../setting/values"
 import { Sql } from "../store/sql"
+import { Stale } from "./stale"
 import { Usage } from "./usage"
 
 /** One model request of an agent, priced: a row of the `request` table. */
@@ -20,26 +21,34 @@ export type Row = Record<keyof Tokens, number> & {
   readonly purpose: Event.Purpose
   readonly cost: number | null
   readonly cost_source: string | null
+  /** The host's own figure, kept for when the user takes a price of their own away again. */
+  readonly reported: number | null
+  /** A hash of the ID of the event that gave these figures. */
+  readonly event: number
+}
+
+export function priced(row: Omit<Row, "cost" | "cost_source">, own: Price.Own): Row {
+  const found = Price.of({ model: row.model ?? undefined, tokens: row, reported: row.reported ?? 0, at: row.at, own })
+  return { ...row, cost: found?.cost ?? null, cost_source: found?.source ?? null }
 }
 
 export function price(event: Event.Of<"step.end">, at: number, member: Member.Info, values: Values.Interface): Row {
   const { tokens } = event
-  const model = event.model ?? member.model ?? undefined
-  const priced = Price.of({ model, tokens, reported: event.cost, at, own: values.get(General.prices) })
-  return {
+  const row = {
     session: member.key,
     key: event.request ?? event.id,
     at,
-    model: model ?? null,
+    model: event.model ?? member.model,
     purpose: event.purpose ?? "agent",
     input: tokens.input,
     cache_read: tokens.cache_read,
     cache_write: tokens.cache_write,
     cache_write_1h: tokens.cache_write_1h ?? 0,
     output: tokens.output,
-    cost: priced?.cost ?? null,
-    cost_source: priced?.source ?? null,
+    reported: event.cost ?? null,
+    event: Number(Bun.hash.xxHash64(event.id) >> 11n),
   }
+  return priced(row, values.get(General.prices))
 }
 
 /** A title is the host's doing, not the agent's, and not every host reports it: it stays out of a session's totals. */
@@ -50,29 +59,67 @@ function totalsOf(row: Row | undefined): Usage.Totals {
 }
 
 const identity = (row: Row): string => `${row.session}\n${row.key}`
+const origin = (row: Row): string => `${row.event}\n${row.key}`
 
-/** Stores requests, the latest figures winning under each key, and returns how each session's totals change. */
+/** What is stored under the rows' keys, and what their events have booked in any session. */
+const related = (sql: SqlClient, rows: readonly Row[]): Effect.Effect<Row[], Errors.Store> =>
+  Sql.inChunks(rows, (chunk) => {
+    const pairs = sql.csv(chunk.map((row) => sql`(${row.session}, ${row.key})`))
+    return sql<Row>`WITH wanted (session, key) AS (VALUES ${pairs})
+      SELECT request.* FROM wanted JOIN request ON request.session = wanted.session AND request.key = wanted.key
+      UNION ALL SELECT * FROM request WHERE ${sql.in(
+        "event",
+        chunk.map((row) => row.event),
+      )}`
+  })
+
+/**
+ * Stores requests, the latest figures winning under each key, and returns how each session's totals change. A request
+ * that a forked or resumed session only repeats stays with the session that had it first.
+ */
 export const book = Effect.fnUntraced(function* (
   sql: SqlClient,
   rows: readonly Row[],
 ): Effect.fn.Return<Map<string, Usage.Totals>, Errors.Store> {
-  const stored = yield* Sql.inChunks(rows, (chunk) => {
-    const pairs = sql.csv(chunk.map((row) => sql`(${row.session}, ${row.key})`))
-    return sql<Row>`WITH wanted (session, key) AS (VALUES ${pairs})
-      SELECT request.* FROM wanted JOIN request ON request.session = wanted.session AND request.key = wanted.key`
-  })
-  const latest = new Map(stored.map((row) => [identity(row), row]))
-  const changed = new Map<string, Row>()
-  const changes = new Map<string, Usage.Totals>()
+  const stored = yield* related(sql, rows)
+  const before = new Map(stored.map((row) => [identity(row), row]))
+  const owners = new Map(stored.map((row) => [origin(row), row.session]))
+  /** `undefined` where the request has turned out to be a copy. */
+  const after = new Map<string, Row | undefined>()
   for (const row of rows) {
-    const earlier = latest.get(identity(row))
-    if (earlier && earlier.at > row.at) continue
-    latest.set(identity(row), row)
-    changed.set(identity(row), row)
-    const change = Usage.add(totalsOf(row), totalsOf(earlier), -1)
-    changes.set(row.session, Usage.add(changes.get(row.session) ?? Usage.none, change))
+    const id = identity(row)
+    if ((after.get(id) ?? before.get(id) ?? row).at > row.at) continue
+    const owner = owners.get(origin(row)) ?? row.session
+    owners.set(origin(row), owner)
+    after.set(id, owner === row.session ? row : undefined)
   }
-  yield* Sql.inChunks(changed.values(), (chunk) => sql`INSERT INTO request ${sql.insert(chunk)}
-    ON CONFLICT (session, key) DO UPDATE SET ${Sql.excluded(sql, Object.keys(chunk[0]!).slice(2))}`)
+
+  const changes = new Map<string, Usage.Totals>()
+  const since = new Map<string, number>()
+  const vacated: number[] = []
+  for (const [id, row] of after) {
+    const earlier = before.get(id)
+    const { session, at } = earlier ?? row ?? {}
+    if (session === undefined || at === undefined) continue
+    changes.set(session, Usage.add(changes.get(session) ?? Usage.none, Usage.add(totalsOf(row), totalsOf(earlier), -1)))
+    since.set(session, Math.min(since.get(session) ?? at, at))
+    if (earlier && (!row || Stale.slotOf(row.at) !== Stale.slotOf(at))) vacated.push(at)
+    if (earlier && !row) yield* sql`DELETE FROM request WHERE session = ${session} AND key = ${earlier.key}`
+  }
+  yield* Sql.inChunks(
+    after.values().filter((row) => row !== undefined),
+    (chunk) => sql`INSERT INTO request ${sql.insert(chunk)}
+      ON CONFLICT (session, key) DO UPDATE SET ${Sql.excluded(sql, Object.keys(chunk[0]!).slice(2))}`,
+  )
+  yield* Stale.sessions(sql, since)
+  yield* Stale.times(sql, vacated)
   return changes
 })
+
+/** The requests of these sessions, oldest first. */
+export const of = (sql: SqlClient, sessions: readonly string[]): Effect.Effect<Row[], Errors.Store> =>
+  Effect.map(
+    Sql.inChunks(sessions, (chunk) => sql<Row>`SELECT * FROM request WHERE ${sql.in("session", chunk)}`),
+    // Within one millisecond, the context has still only grown.
+    (rows) => rows.sort((left, right) => left.at - right.at || Price.contextOf(left) - Price.contextOf(right)),
+  )

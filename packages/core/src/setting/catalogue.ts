@@ -4,6 +4,7 @@ import { FactSettings } from "../facts/settings"
 import { GuardSettings } from "../guard/settings"
 import { QuietSettings } from "../handover/settings"
 import { Machine } from "../machine"
+import { RetentionSettings } from "../retention/settings"
 import { SideCallSettings } from "../side-call/settings"
 import { General } from "./general"
 import type { Key } from "./key"
@@ -13,7 +14,14 @@ interface Section {
   readonly hostKeys?: (host: Host.Profile) => readonly Key.Info<unknown>[]
 }
 
-const sections: readonly Section[] = [General, QuietSettings, SideCallSettings, GuardSettings, FactSettings]
+const sections: readonly Section[] = [
+  General,
+  QuietSettings,
+  SideCallSettings,
+  RetentionSettings,
+  GuardSettings,
+  FactSettings,
+]
 
 export interface Interface {
   readonly keys: readonly Key.Info<unknown>[]

@@ -5,12 +5,14 @@ import { SqlClient } from "effect/sql/SqlClient"
 import { facts } from "./migrations/facts"
 import { foundation } from "./migrations/foundation"
 import { guard } from "./migrations/guard"
+import { ledger } from "./migrations/ledger"
 
 /** In order. Once released, a migration is never edited: a change is a new one at the end. */
 const steps = {
   foundation,
   guard,
   facts,
+  ledger,
 }
 
 /** The store's format is the number of migrations that it has had. */

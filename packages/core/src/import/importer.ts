@@ -1,0 +1,176 @@
+export * as Importer from "./importer"
+import { Event } from "@tenure/schema/event"
+import type { History } from "@tenure/schema/history"
+import { Clock, Context, Effect, Layer, Option, Schema } from "effect"
+import { SqlClient } from "effect/sql/SqlClient"
+import type { Errors } from "../errors"
+import { Handovers } from "../handover/handovers"
+import { Journal } from "../journal/journal"
+import { Projection } from "../journal/projection"
+import { Projects } from "../project/projects"
+import { Tombstones } from "../retention/tombstones"
+import { Member } from "../session/member"
+import { Members } from "../session/members"
+import { Sql } from "../store/sql"
+
+/** Takes in what was read from the hosts' stored history. A batch and its marks are stored together or not at all. */
+export interface Interface {
+  readonly marks: Effect.Effect<History.Mark[], Errors.Store>
+  readonly add: (batch: History.Batch) => Effect.Effect<History.Receipt, Errors.Conflict | Errors.Store>
+}
+
+export class Service extends Context.Service<Service, Interface>()("@tenure/Importer") {}
+
+const decode = Schema.decodeUnknownOption(Event.Info)
+
+const parentOf = ({ host, parent }: Event.Info): string | undefined => parent && Member.keyOf({ host, session: parent })
+const keysOf = (events: readonly Event.Info[]): string[] => [
+  ...new Set(events.flatMap((event) => [Member.keyOf(event), parentOf(event) ?? Member.keyOf(event)])),
+]
+const actionsOf = ({ turns, calls }: Member.Info): number => turns + calls
+
+export const layer = Layer.effect(
+  Service,
+  Effect.gen(function* () {
+    const sql = yield* SqlClient
+    const members = yield* Members.Service
+    const projects = yield* Projects.Service
+    const journal = yield* Journal.Service
+    const handovers = yield* Handovers.Service
+    const tombstones = yield* Tombstones.Service
+    const project = yield* Projection.make
+
+    const marks = Effect.map(
+      sql<{
+        source: string
+        stamp: string | null
+        cursor: string | null
+      }>`SELECT source, stamp, cursor FROM import_mark`,
+      (rows) =>
+        rows.map(({ source, stamp, cursor }) => ({ source, stamp: stamp ?? undefined, cursor: cursor ?? undefined })),
+    )
+
+    /** Requests go straight into the ledger: as events they would take most of an import's time, and soon be dropped. */
+    const book = Effect.fnUntraced(function* (
+      known: Map<string, Member.Info>,
+      events: readonly Event.Info[],
+      projectIds: ReadonlyMap<string, string>,
+    ) {
+      const now = yield* Clock.currentTimeMillis
+      const arrivals = events.map((event) => ({
+        event,
+        session: Member.keyOf(event),
+        at: Math.floor(Math.min(event.at ?? now, now)),
+        digest: "",
+      }))
+      yield* project(known, arrivals, projectIds, now, "closed")
+    })
+
+    /** A session that was seen live has its prompts and calls already, under IDs that its history may not share. */
+    const seenLive = Effect.fnUntraced(function* (known: ReadonlyMap<string, Member.Info>) {
+      const rows = yield* Sql.inChunks(
+        known.keys(),
+        (chunk) =>
+          sql<{
+            session: string
+            actions: number
+          }>`SELECT session, actions FROM import_detail WHERE ${sql.in("session", chunk)}`,
+      )
+      const imported = new Map(rows.map(({ session, actions }) => [session, actions]))
+      const live = (member: Member.Info): boolean =>
+        known.get(member.root)?.due_at !== null || actionsOf(member) > (imported.get(member.key) ?? 0)
+      return new Set(
+        known
+          .values()
+          .filter(live)
+          .map(({ key }) => key),
+      )
+    })
+
+    /** Stored and closed in one transaction, so that neither the guard nor the timer takes the session for a live one. */
+    const handOver = Effect.fnUntraced(function* (events: readonly Event.Info[], sideCalls: boolean) {
+      yield* journal.admit(events, { resume: false, reread: true })
+      const known = yield* members.lock(keysOf(events))
+      const open = [...known.values()].filter((member) => member.due_at !== null)
+      for (const root of open) yield* handovers.close(root, sideCalls ? "manual" : "imported")
+      const rows = [...new Set(events.map(Member.keyOf))]
+        .flatMap((key) => known.get(key) ?? [])
+        .map((member) => ({ session: member.key, actions: actionsOf(member) }))
+      yield* Sql.inChunks(
+        rows,
+        (chunk) =>
+          sql`INSERT INTO import_detail ${sql.insert(chunk)} ON CONFLICT (session) DO UPDATE SET actions = excluded.actions`,
+      )
+    })
+
+    const store = Effect.fnUntraced(function* (
+      batch: History.Batch,
+      events: readonly Event.Info[],
+      projectIds: ReadonlyMap<string, string>,
+      marked: readonly MarkRow[],
+    ) {
+      const known = yield* members.lock(keysOf(events))
+      const before = new Set(known.keys())
+      const live = batch.detail === "all" ? yield* seenLive(known) : undefined
+      const detailed = (event: Event.Info): boolean =>
+        live !== undefined && !live.has(Member.keyOf(event)) && !live.has(parentOf(event) ?? "")
+      yield* book(
+        known,
+        events.filter((event) => event.type === "step.end" && !detailed(event)),
+        projectIds,
+      )
+      if (live)
+        yield* handOver(
+          events.filter((event) => event.type !== "end" && detailed(event)),
+          batch.side_calls ?? false,
+        )
+      yield* Sql.inChunks(
+        marked,
+        (chunk) => sql`INSERT INTO import_mark ${sql.insert(chunk)} ON CONFLICT (source) DO UPDATE
+        SET session = COALESCE(excluded.session, import_mark.session), stamp = excluded.stamp, cursor = excluded.cursor`,
+      )
+      return known
+        .values()
+        .filter((member) => member.parent === null && !before.has(member.key))
+        .toArray().length
+    }, sql.withTransaction)
+
+    const add: Interface["add"] = Effect.fn("Importer.add")(function* (batch) {
+      const parts = batch.parts.map(({ mark, events }) => ({
+        mark,
+        events: events.flatMap((event) => Option.toArray(decode(event))),
+      }))
+      const valid = parts.flatMap(({ events }) => events)
+      const identify = (directory: string) => Effect.map(projects.of(directory), ({ id }) => [directory, id] as const)
+      const projectIds = new Map(
+        yield* Effect.forEach(new Set(valid.map(({ directory }) => directory)), identify, { concurrency: 4 }),
+      )
+      // History is the past, so an event with no time is not taken to be new.
+      const kept = (event: Event.Info): boolean =>
+        !tombstones.covers(event.at ?? 0, Member.keyOf(event), parentOf(event), projectIds.get(event.directory))
+      const marked = new Map(parts.map(({ mark, events }) => [mark.source, markRow(mark, events, kept)]))
+      const sessions = yield* store(batch, valid.filter(kept), projectIds, [...marked.values()])
+      return { sessions, skipped: batch.parts.reduce((sum, part) => sum + part.events.length, 0) - valid.length }
+    })
+
+    return Service.of({ marks, add })
+  }),
+)
+
+type MarkRow = Record<"source" | "session" | "stamp" | "cursor", string | null>
+
+/** A cursor names its session and directory, so that of a forgotten one is not kept. */
+function markRow(
+  { source, stamp, cursor }: History.Mark,
+  events: readonly Event.Info[],
+  kept: (event: Event.Info) => boolean,
+): MarkRow {
+  const owner = events.findLast(kept)
+  const forgotten = events.length > 0 && !owner
+  return {
+    source,
+    session: owner ? Member.keyOf(owner) : null,
+    stamp: stamp ?? null,
+    cursor: forgotten ? null : (cursor ?? null),
+  }
+}
