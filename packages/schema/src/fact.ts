@@ -1,5 +1,6 @@
 export * as Fact from "./fact"
 import { Schema } from "effect"
+import { Event } from "./event"
 import { Field } from "./field"
 import { optional } from "./optional"
 
@@ -76,6 +77,19 @@ export type Listed = typeof Listed.Type
 
 /** A project, by one of its directories or by its ID. */
 export const where = { directory: optional(Field.Path), project: optional(Field.Path) }
+
+/** A tool call that has just ended. */
+export const Call = Schema.Struct({
+  ...Event.Origin.fields,
+  tool: Field.Name,
+  input: Schema.Json,
+  output: Schema.String,
+  exit: optional(Schema.Int),
+}).annotate({ identifier: "FactCall" })
+export type Call = typeof Call.Type
+
+export const Fix = Schema.Struct({ fix: optional(Schema.String) }).annotate({ identifier: "FactFix" })
+export type Fix = typeof Fix.Type
 
 export const Addition = Schema.Struct({
   ...where,

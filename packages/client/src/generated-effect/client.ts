@@ -24,6 +24,8 @@ export const makeClient = Effect.fnUntraced(function* (options: { readonly url: 
       add: api.fact.add,
       /** One fact, with its evidence. */
       get: api.fact.get,
+      /** The text to append to a call's result, if it is a known failure. Nothing is stored. */
+      fix: api.fact.fix,
       /** Takes a fact out of use. No later session brings it back. */
       forget: api.fact.forget,
       /** Puts a forgotten or retired fact back in use. */

@@ -27,6 +27,9 @@ export const createClient = (options: Options) => ({
     /** One fact, with its evidence. */
     get: (input: Input<"fact", "get">, call?: CallOptions): Promise<Output<"fact", "get">> =>
       request(options, { method: "GET", path: "/api/fact/show", query: ["id"], body: false }, input, call),
+    /** The text to append to a call's result, if it is a known failure. Nothing is stored. */
+    fix: (input: Input<"fact", "fix">, call?: CallOptions): Promise<Output<"fact", "fix">> =>
+      request(options, { method: "POST", path: "/api/fact/fix", query: [], body: true }, input, call),
     /** Takes a fact out of use. No later session brings it back. */
     forget: (input: Input<"fact", "forget">, call?: CallOptions): Promise<Output<"fact", "forget">> =>
       request(options, { method: "POST", path: "/api/fact/forget", query: [], body: true }, input, call),

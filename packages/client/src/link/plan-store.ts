@@ -75,7 +75,7 @@ export function create(home: string, onError: (error: unknown) => void): Interfa
       const name = ofSession(key)
       return hold(name, held.get(name)?.plan ?? read(name) ?? read(ofDirectory(key)) ?? {}).plan
     },
-    keep(key, { nudge: _nudge, notice: _notice, stop: _stop, ...lasting }) {
+    keep(key, { nudge: _nudge, notice: _notice, stop: _stop, fix: _fix, ...lasting }) {
       if (key.parent === undefined) save(ofDirectory(key), { system: lasting.system })
       save(ofSession(key), lasting)
     },

@@ -6,10 +6,14 @@ import type { Outbox } from "./outbox"
 import { PlanStore } from "./plan-store"
 import { Wait } from "./wait"
 
-/** The one thing that an agent waits for. */
+type Question<T> = (client: Client, signal: AbortSignal) => Promise<T>
+
+/** What an agent waits for. */
 export interface Interface {
   /** The service's plan or, past a short deadline, the last one. It never rejects. */
   readonly next: (request: Plan.Request) => Promise<Plan.Info>
+  /** Any other question that the agent waits for, under the same deadline. It never rejects. */
+  readonly quickly: <T>(question: Question<T>) => Promise<T | undefined>
   /** The last plan, without asking. */
   readonly last: (request: PlanStore.Key) => Plan.Info
 }
@@ -34,23 +38,26 @@ export function create(line: Line.Interface, outbox: Outbox.Interface, onError: 
     return line.peek()
   }
 
-  async function ask(request: Plan.Request, first: boolean): Promise<Plan.Info | undefined> {
+  async function ask<T>(question: Question<T>, first: boolean): Promise<T | undefined> {
     const running = line.open()
     if (!running && !first) return undefined
     if (stuck && Date.now() < stuck.until && stuck.pid === line.pid()) return undefined
-    const plan = await Wait.atMost(Math.max(leastMs, first ? FIRST_DEADLINE_MS : DEADLINE_MS), async (signal) => {
+    const answer = await Wait.atMost(Math.max(leastMs, first ? FIRST_DEADLINE_MS : DEADLINE_MS), async (signal) => {
       const client = running ?? (await started(signal))
-      return client && outbox.carry(client, signal, (events) => client.plan.next({ ...request, events }, { signal }))
+      return client && question(client, signal)
     })
-    misses = plan ? 0 : misses + 1
+    misses = answer ? 0 : misses + 1
     stuck = misses >= MAX_MISSES ? { until: Date.now() + STUCK_PAUSE_MS, pid: line.pid() } : undefined
-    return plan
+    return answer
   }
 
   return {
     last: store.recall,
+    quickly: (question) => ask(question, false).catch(() => void line.doubt()),
     async next(request) {
-      const plan = await ask(request, !store.has(request)).catch(() => line.doubt())
+      const question: Question<Plan.Info> = (client, signal) =>
+        outbox.carry(client, signal, (events) => client.plan.next({ ...request, events }, { signal }))
+      const plan = await ask(question, !store.has(request)).catch(() => line.doubt())
       if (!plan) return store.recall(request)
       store.keep(request, plan)
       return plan

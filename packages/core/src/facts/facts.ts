@@ -4,10 +4,10 @@ import { Clock, Context, Effect, Layer } from "effect"
 import { SqlClient } from "effect/sql/SqlClient"
 import { Errors } from "../errors"
 import { Projects } from "../project/projects"
-import { General } from "../setting/general"
 import { Settings } from "../setting/settings"
 import { Briefing } from "./briefing"
 import { FactRows } from "./fact-rows"
+import { Fixes } from "./fixes"
 import { Injection } from "./injection"
 import { Learner } from "./learner"
 import { LifeCycle } from "./life-cycle"
@@ -64,8 +64,7 @@ const service = Layer.effect(
         Map.groupBy(facts, (fact) => fact.project),
         ([project, own]) =>
           Effect.map(settings.values({ project }), (values) => {
-            const budget =
-              values.get(FactSettings.enabled) && !values.get(General.shadow) ? values.get(FactSettings.tokens) : 0
+            const budget = FactSettings.areGiven(values) ? values.get(FactSettings.tokens) : 0
             const chosen = new Set(Briefing.choose(here ?? own, budget).map(({ id }) => id))
             return Briefing.ranked(own).map((fact) => ({ ...fact, injected: chosen.has(fact.id) }))
           }),
@@ -146,4 +145,4 @@ const service = Layer.effect(
   }),
 )
 
-export const layer = Layer.mergeAll(service, Learner.layer, Injection.layer)
+export const layer = Layer.mergeAll(service, Learner.layer, Injection.layer).pipe(Layer.provideMerge(Fixes.layer))

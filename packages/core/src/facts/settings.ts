@@ -1,5 +1,7 @@
 export * as FactSettings from "./settings"
+import { General } from "../setting/general"
 import { Key } from "../setting/key"
+import type { Values } from "../setting/values"
 import { Briefing } from "./briefing"
 
 export const enabled = Key.toggle("facts", true, "Give each session the facts of its project.")
@@ -12,5 +14,7 @@ export const tokens = Key.number(
   "The most tokens of facts that a session starts with.",
   { max: 4000 },
 )
+
+export const areGiven = (values: Values.Interface): boolean => values.get(enabled) && !values.get(General.shadow)
 
 export const keys = [enabled, learning, proposer, fixes, tokens]

@@ -91,7 +91,16 @@ export interface Channel {
   readonly events: { readonly emit: (name: string, data: object) => Promise<void> }
 }
 
+export interface Command {
+  readonly name: string
+  readonly description: string
+  readonly execute: (input: { readonly sessionID: string }) => unknown
+}
+
 export interface Context {
+  readonly command: {
+    readonly transform: (edit: (commands: { readonly add: (command: Command) => void }) => void) => Promise<unknown>
+  }
   readonly rpc: { readonly register: (definition: object, handlers: object) => Promise<Channel> }
   readonly location: { readonly directory: string }
   readonly event: { readonly subscribe: (options: { readonly signal: AbortSignal }) => AsyncIterable<Event> }
@@ -106,7 +115,7 @@ export interface Context {
       readonly permissions: readonly { readonly action: string; readonly resource: string; readonly effect: "deny" }[]
     }) => Promise<Session>
     readonly prompt: OfSession<{ readonly text: string }>
-    readonly synthetic: OfSession<{ readonly text: string; readonly description: string }>
+    readonly synthetic: OfSession<{ readonly text: string; readonly description: string; readonly resume?: boolean }>
     readonly wait: OfSession
     readonly interrupt: OfSession
     readonly remove: OfSession

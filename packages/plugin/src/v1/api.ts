@@ -71,7 +71,10 @@ export interface Call {
 type Hook<Input, Output = unknown> = (input: Input, output: Output) => unknown
 
 export interface Hooks {
-  readonly config?: Hook<{ readonly agent?: Readonly<Record<string, { readonly prompt?: string } | undefined>> }>
+  readonly config?: Hook<{
+    command?: Readonly<Record<string, { readonly template: string; readonly description?: string } | undefined>>
+    readonly agent?: Readonly<Record<string, { readonly prompt?: string } | undefined>>
+  }>
   readonly event?: Hook<{ readonly event: Event }>
   readonly "chat.message"?: Hook<
     { readonly sessionID: string },
@@ -82,6 +85,14 @@ export interface Hooks {
   readonly "experimental.chat.system.transform"?: Hook<{ readonly sessionID?: string }, { readonly system: string[] }>
   readonly "experimental.session.compacting"?: Hook<{ readonly sessionID: string }>
   readonly "tool.execute.before"?: Hook<Call, { readonly args: unknown }>
+  readonly "tool.execute.after"?: Hook<
+    Call & { readonly args: unknown },
+    { output?: string; readonly metadata?: ToolState["metadata"] } | undefined
+  >
+  readonly "command.execute.before"?: Hook<
+    { readonly command: string; readonly sessionID: string },
+    { readonly parts: Prompt["parts"][number][] }
+  >
   readonly dispose?: Hook<unknown>
 }
 

@@ -20,6 +20,9 @@ export const FactGroup = HttpApiGroup.make("fact").add(
   HttpApiEndpoint.post("add", "/api/fact", { payload: Fact.Addition, success: Fact.Info }).annotateMerge(
     describe("Adds a fact in the user's own words."),
   ),
+  HttpApiEndpoint.post("fix", "/api/fact/fix", { payload: Fact.Call, success: Fact.Fix }).annotateMerge(
+    describe("The text to append to a call's result, if it is a known failure. Nothing is stored."),
+  ),
   HttpApiEndpoint.post("forget", "/api/fact/forget", { payload: one, success: Fact.Info }).annotateMerge(
     describe("Takes a fact out of use. No later session brings it back."),
   ),

@@ -30,7 +30,10 @@ export function word(detour: Detour.Info): Lesson.Info | undefined {
 export function isOfNoUse({ fault, fix }: Detour.Info): boolean {
   if (fault.run.folder !== fix.folder && !isMachineWide(fault)) return true
   if (fault.run.launcher.some((word, index) => isSameFile(word, fix.launcher[index] ?? ""))) return true
-  return fault.cause === undefined && Cause.isMissingPath(fault.output) && !Detour.sameOperands(fault.run, fix)
+  if (fault.cause !== undefined) return false
+  const moved = Detour.sameStart(fault.run, fix) && fault.run.rest.join() !== fix.rest.join()
+  if (moved && fault.run.rest.map(Invocation.base).join() === fix.rest.map(Invocation.base).join()) return true
+  return Cause.isMissingPath(fault.output) && !Detour.sameOperands(fault.run, fix)
 }
 
 /** As `tests/run.py` and `app/tests/run.py` are, seen from two folders. */
