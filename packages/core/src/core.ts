@@ -1,5 +1,8 @@
 export * as Core from "./core"
 import { Effect, Layer } from "effect"
+import { Cutter } from "./context/cutter"
+import { Savings } from "./context/saving/savings"
+import { Tools } from "./context/tools/tools"
 import { Deliveries } from "./delivery/deliveries"
 import { Routes } from "./delivery/routes"
 import { Background } from "./effect/background"
@@ -37,12 +40,15 @@ const guard = Layer.mergeAll(Guard.layer, Budget.layer, Routes.layer).pipe(
   Layer.provideMerge(Layer.mergeAll(Flags.layer, Deliveries.layer)),
 )
 
+const context = Layer.provideMerge(Cutter.layer, Layer.mergeAll(Tools.layer, Savings.layer))
+
 /** Every service, given a store and a `Machine`. Nothing runs by itself until `run` does. */
 export const layer = Layer.empty.pipe(
   // Features.
   Layer.provideMerge(Facts.layer),
   Layer.provideMerge(guard),
   Layer.provideMerge(Ledger.layer),
+  Layer.provideMerge(context),
   Layer.provideMerge(foundation),
 )
 

@@ -1,4 +1,5 @@
 import { HttpApi, OpenApi } from "effect/http-api"
+import { ContextGroup } from "./groups/context"
 import { EventGroup } from "./groups/event"
 import { FactGroup } from "./groups/fact"
 import { GuardGroup } from "./groups/guard"
@@ -15,6 +16,7 @@ import { WorkGroup } from "./groups/work"
 import { Authorization, Failures } from "./middleware"
 
 export class Api extends HttpApi.make("tenure")
+  .add(ContextGroup)
   .add(EventGroup)
   .add(FactGroup)
   .add(GuardGroup)

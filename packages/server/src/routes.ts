@@ -3,6 +3,7 @@ import { Layer } from "effect"
 import { HttpApiBuilder } from "effect/http-api"
 import { authorization } from "./authorization"
 import { failures } from "./failures"
+import { contextHandlers } from "./handlers/context"
 import { eventHandlers } from "./handlers/event"
 import { factHandlers } from "./handlers/fact"
 import { guardHandlers } from "./handlers/guard"
@@ -20,6 +21,7 @@ import { hostCheck, unknownRoute } from "./host-check"
 import { readiness } from "./readiness"
 
 const handlers = Layer.mergeAll(
+  contextHandlers,
   eventHandlers,
   factHandlers,
   guardHandlers,

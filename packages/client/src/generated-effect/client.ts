@@ -11,6 +11,18 @@ export const makeClient = Effect.fnUntraced(function* (options: { readonly url: 
     transformClient: HttpClient.mapRequest(HttpClientRequest.bearerToken(options.token)),
   })
   return {
+    context: {
+      /** Which tools to hide from a session's next model request, and how to cut its tool outputs. */
+      next: api.context.next,
+      /** What each way of cutting saved, and what the holdout measured. */
+      saving: api.context.saving,
+      /** The tools of a directory's project, and which of them new sessions go without. */
+      tools: api.context.tools,
+      /** Keeps or restores tools, from the next session on. */
+      changeTools: api.context.changeTools,
+      /** Which of these tools go unused, for a host whose hooks do not say what it offers. */
+      judgeTools: api.context.judgeTools,
+    },
     event: {
       /** Stores all of the events or none. A known ID is accepted only as an exact retry. */
       send: api.event.send,

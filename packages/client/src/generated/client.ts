@@ -4,6 +4,36 @@ import { type CallOptions, type Input, type Options, type Output, request, strea
 export type Client = ReturnType<typeof createClient>
 
 export const createClient = (options: Options) => ({
+  context: {
+    /** Which tools to hide from a session's next model request, and how to cut its tool outputs. */
+    next: (input: Input<"context", "next">, call?: CallOptions): Promise<Output<"context", "next">> =>
+      request(options, { method: "POST", path: "/api/context", query: [], body: true }, input, call),
+    /** What each way of cutting saved, and what the holdout measured. */
+    saving: (input?: Input<"context", "saving">, call?: CallOptions): Promise<Output<"context", "saving">> =>
+      request(
+        options,
+        {
+          method: "GET",
+          path: "/api/context/saving",
+          query: ["from", "to", "host", "session", "project"],
+          body: false,
+        },
+        input,
+        call,
+      ),
+    /** The tools of a directory's project, and which of them new sessions go without. */
+    tools: (input: Input<"context", "tools">, call?: CallOptions): Promise<Output<"context", "tools">> =>
+      request(options, { method: "GET", path: "/api/tool", query: ["directory"], body: false }, input, call),
+    /** Keeps or restores tools, from the next session on. */
+    changeTools: (
+      input: Input<"context", "changeTools">,
+      call?: CallOptions,
+    ): Promise<Output<"context", "changeTools">> =>
+      request(options, { method: "POST", path: "/api/tool", query: [], body: true }, input, call),
+    /** Which of these tools go unused, for a host whose hooks do not say what it offers. */
+    judgeTools: (input: Input<"context", "judgeTools">, call?: CallOptions): Promise<Output<"context", "judgeTools">> =>
+      request(options, { method: "POST", path: "/api/tool/judge", query: [], body: true }, input, call),
+  },
   event: {
     /** Stores all of the events or none. A known ID is accepted only as an exact retry. */
     send: (input: Input<"event", "send">, call?: CallOptions): Promise<Output<"event", "send">> =>

@@ -19,6 +19,8 @@ export interface Info {
   /** Absent once it is masked, and for an output that never may be. */
   sheet?: Trim.Sheet
   readonly digest?: Stub.Digest
+  /** It brings back what this mechanism took from an earlier output. */
+  readonly undoes?: "trim" | "mask"
   cut?: Cut.Info
   shownChars: number
   /** The stretches of it that later outputs point to. */

@@ -20,17 +20,23 @@ export function make(): Memory {
   return { byCall: new Map(), byPath: new Map(), changes: 0 }
 }
 
-/** Whether the agent is after something that a cut took. A test run after an edit is a new question. */
-export function isAskedAgain(memory: Memory, { call, step }: View.Arrival, { path }: Reading.Info): boolean {
+/** The cut output that the agent is asking for again, if any. A test run after an edit is a new question. */
+export function wanted(
+  memory: Memory,
+  { call, step }: View.Arrival,
+  { path, change }: Reading.Info,
+): Output.Info | undefined {
   const same = memory.byCall.get(keyOf(call))
   if (same && isLossy(same.output)) {
     const before = same.output.sheet?.text
-    if (same.changes === memory.changes || before === undefined) return true
-    if (Normalise.noise(before) === Normalise.noise(call.output)) return true
+    // A masked output has no text to compare with.
+    if (same.changes === memory.changes || before === undefined) return same.output
+    if (Normalise.noise(before) === Normalise.noise(call.output)) return same.output
   }
-  // Reading on in a file straight after a pointer means that the pointer did not serve.
-  const file = path === undefined || call.kind === "edit" ? undefined : memory.byPath.get(path)
-  return file?.output.cut?.targets !== undefined && file.changes === memory.changes && file.output.step === step - 1
+  // Going back to a file straight after a pointer means that the pointer did not serve.
+  const file = path === undefined || change ? undefined : memory.byPath.get(path)
+  const pointed = file?.output.cut?.targets !== undefined && file.changes === memory.changes
+  return pointed && file.output.step === step - 1 ? file.output : undefined
 }
 
 export function note(memory: Memory, { call }: View.Arrival, reading: Reading.Info, output: Output.Info): void {

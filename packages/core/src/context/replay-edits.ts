@@ -34,7 +34,7 @@ export function make(
         gapChars = 0
         return Course.extend(course, output)
       })
-      const masked = Course.request(course, index + 1, gapChars, parts.mask ? terms : undefined).outputs
+      const masked = Course.request(course, index + 1, gapChars, parts.mask ? terms : undefined).masked
       return [...masked, ...arrived].flatMap((output) => {
         const place = places.get(output)!
         return output.cut ? [{ ...place, text: Splice.apply(place.text, output.cut.splices) }] : []

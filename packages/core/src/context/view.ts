@@ -1,6 +1,7 @@
 export * as View from "./view"
 import { Marker } from "@tenure/rules/marker"
 import type { Cut } from "@tenure/schema/cut"
+import { CallArguments } from "../call/call-arguments"
 import type { ToolCall } from "../call/tool-call"
 import { Stub } from "./mask/stub"
 import { Output } from "./output"
@@ -13,7 +14,7 @@ import { Trim } from "./trim/trim"
 export const MAX_OUTPUT_CHARS = 1_000_000
 
 /** What these give is the user's word or a standing instruction, however old. */
-const UNTOUCHED_TOOL = /question|ask_?user|skill|todo|plan|^(?:task|agent|subagent)$/i
+const UNTOUCHED_TOOL = /^(?:question|ask_?user\w*|skill|todo\w*|\w*plan_?(?:mode|enter|exit)|task|agent|subagent)$/i
 
 /** The tool outputs in one session's context, oldest first. It changes in place, since it is on the agent's path. */
 export interface Info {
@@ -34,6 +35,15 @@ export interface Arrival {
   readonly step: number
   readonly gapChars: number
   readonly call: ToolCall.Info
+  /** The output's length, where its text is not given. */
+  readonly unreadChars?: number
+}
+
+export interface Options {
+  /** Off where the host may drop earlier outputs unseen. */
+  readonly pointers: boolean
+  /** Says how to get the whole output, on a host that has no recall tool. */
+  readonly marker?: string
 }
 
 export function make(): Info {
@@ -49,38 +59,51 @@ export function make(): Info {
   }
 }
 
-/** Takes in a new output and trims it. Where the host may drop earlier outputs unseen, pass `pointers: false`. */
-export function trim(view: Info, arrival: Arrival, options: { readonly pointers: boolean }): Output.Info {
+/** Takes in a new output and trims it, unless the agent is asking for what a cut took. */
+export function trim(view: Info, arrival: Arrival, options: Options): Output.Info {
   const { ref, call } = arrival
-  const reading = Reading.of(call)
-  const sheet = sheetOf(call, reading)
-  const whole = !sheet || call.name === Marker.RECALL_TOOL || Repeat.isAskedAgain(view.repeats, arrival, reading)
-  const { splices, pointers } = whole
-    ? Trim.whole
-    : Trim.run(sheet, ref, options.pointers ? view.index : undefined, call.kind === "shell")
+  const study = examine(view, arrival)
+  if (!study.sheet || study.wanted) return add(view, arrival, study, undefined)
+  const index = options.pointers ? view.index : undefined
+  const { splices, pointers } = Trim.run(
+    study.sheet,
+    options.marker ?? Marker.trimmed(ref),
+    index,
+    call.kind === "shell",
+  )
   const targets = pointers.map(({ source, row, count }): Cut.Target => [source.ref, row, source.written ? 0 : count])
   const cut = { ref, chars: call.output.length, splices, ...(targets.length > 0 && { targets }) }
-  return add(view, arrival, reading, sheet, splices.length > 0 ? cut : undefined)
+  return add(view, arrival, study, splices.length > 0 ? cut : undefined)
 }
 
-/** Takes in an output as it has been shown already. A masked one needs no text. */
+/** Takes in an output as it has been shown already. */
 export function adopt(view: Info, arrival: Arrival, cut: Cut.Info | undefined): Output.Info {
-  const reading = Reading.of(arrival.call)
-  return add(view, arrival, reading, cut?.masked_from === undefined ? sheetOf(arrival.call, reading) : undefined, cut)
+  const study = examine(view, arrival)
+  const sheet = cut?.masked_from === undefined ? study.sheet : undefined
+  return add(view, arrival, { ...study, sheet, wanted: cut ? undefined : study.wanted }, cut)
 }
 
-function sheetOf(call: ToolCall.Info, { genre }: Reading.Info): Trim.Sheet | undefined {
-  const untouched = call.output.length > MAX_OUTPUT_CHARS || (call.kind === "other" && UNTOUCHED_TOOL.test(call.name))
-  return untouched ? undefined : Trim.read(call.output, genre)
+interface Study {
+  readonly reading: Reading.Info
+  /** Absent for an output that is to be left as it is. */
+  readonly sheet?: Trim.Sheet
+  /** The cut output that the agent is after. */
+  readonly wanted?: Output.Info
 }
 
-function add(
-  view: Info,
-  arrival: Arrival,
-  reading: Reading.Info,
-  sheet: Trim.Sheet | undefined,
-  cut: Cut.Info | undefined,
-): Output.Info {
+function examine(view: Info, arrival: Arrival): Study {
+  const { call, unreadChars } = arrival
+  const reading = Reading.of(call)
+  if (call.name === Marker.RECALL_TOOL) return { reading, wanted: view.byRef.get(Marker.idIn(CallArguments.of(call))) }
+  const wanted = Repeat.wanted(view.repeats, arrival, reading)
+  const untouched =
+    unreadChars !== undefined ||
+    call.output.length > MAX_OUTPUT_CHARS ||
+    (call.kind === "other" && UNTOUCHED_TOOL.test(call.name))
+  return { reading, wanted, sheet: untouched ? undefined : Trim.read(call.output, reading.genre) }
+}
+
+function add(view: Info, arrival: Arrival, { reading, sheet, wanted }: Study, cut: Cut.Info | undefined): Output.Info {
   const { ref, step, gapChars, call } = arrival
   const rows = sheet ? Trim.rowsInView(sheet, cut?.splices ?? []) : []
   const digest = sheet && Stub.digest(sheet, rows, view.names)
@@ -88,10 +111,10 @@ function add(
     ref,
     step,
     gapChars,
-    chars: cut?.chars ?? call.output.length,
+    chars: arrival.unreadChars ?? call.output.length,
     source: { ref, label: reading.label, written: false, rows },
-    // What the agent has asked back, it needs.
-    sheet: call.name === Marker.RECALL_TOOL ? undefined : sheet,
+    sheet,
+    undoes: wanted?.cut && (wanted.cut.masked_from === undefined ? "trim" : "mask"),
     digest,
     path: reading.path,
     span: sheet && spanOf(sheet),

@@ -1,5 +1,6 @@
 export * as Catalogue from "./catalogue"
 import type { Host } from "@tenure/schema/host"
+import { ContextSettings } from "../context/settings"
 import { FactSettings } from "../facts/settings"
 import { GuardSettings } from "../guard/settings"
 import { QuietSettings } from "../handover/settings"
@@ -21,6 +22,7 @@ const sections: readonly Section[] = [
   RetentionSettings,
   GuardSettings,
   FactSettings,
+  ContextSettings,
 ]
 
 export interface Interface {

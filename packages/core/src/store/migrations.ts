@@ -2,6 +2,7 @@ export * as Migrations from "./migrations"
 import { Effect, Schema } from "effect"
 import { Migrator } from "effect/sql"
 import { SqlClient } from "effect/sql/SqlClient"
+import { context } from "./migrations/context"
 import { facts } from "./migrations/facts"
 import { foundation } from "./migrations/foundation"
 import { guard } from "./migrations/guard"
@@ -11,6 +12,7 @@ import { ledger } from "./migrations/ledger"
 const steps = {
   foundation,
   guard,
+  context,
   facts,
   ledger,
 }

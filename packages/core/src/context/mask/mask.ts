@@ -29,11 +29,12 @@ const FADING_STEPS = 12
 
 export interface Result {
   readonly outputs: ReadonlyArray<Output.Info>
+  readonly savedChars: number
   /** The length of what stays but has to be written to the cache again. */
   readonly rewrittenChars: number
 }
 
-export const none: Result = { outputs: [], rewrittenChars: 0 }
+export const none: Result = { outputs: [], savedChars: 0, rewrittenChars: 0 }
 
 interface Candidate extends Batch.Candidate {
   readonly output: Output.Info
@@ -48,6 +49,7 @@ export function run(view: View.Info, step: number, end: number, outlook: Batch.O
   for (const { output } of chosen) saved += mask(view, output)
   return {
     outputs: chosen.map(({ output }) => output),
+    savedChars: saved,
     rewrittenChars: outlook.cold ? 0 : Math.max(0, outlook.cachedChars - chosen.at(-1)!.offset - saved),
   }
 }
@@ -77,6 +79,7 @@ function candidates(view: View.Info, step: number, end: number, outlook: Batch.O
 }
 
 function recallChance(view: View.Info, output: Output.Info): number {
+  if (output.undoes) return 1
   if (output.superseded) return RECALL_CHANCE.superseded
   if (output.sheet?.genre !== "file") return RECALL_CHANCE.log
   if (output.path !== undefined && view.edited.has(output.path)) return RECALL_CHANCE.edited

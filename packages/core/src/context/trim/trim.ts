@@ -1,5 +1,4 @@
 export * as Trim from "./trim"
-import { Marker } from "@tenure/rules/marker"
 import { Splice } from "@tenure/rules/splice"
 import type { Cut } from "@tenure/schema/cut"
 import { Draft } from "./draft"
@@ -37,7 +36,7 @@ export function read(text: string, genre: Genre.Info): Sheet {
 }
 
 /** Trims an output as it arrives. Without an `index` of what is in view, no pointer is placed. */
-export function run(sheet: Sheet, ref: string, index: Sight.Index | undefined, wantsNumbers: boolean): Result {
+export function run(sheet: Sheet, marker: string, index: Sight.Index | undefined, wantsNumbers: boolean): Result {
   const { text, genre, lines, rows } = sheet
   if (genre === "log") Noise.omit(lines)
   // Pointers inside an error would shred it.
@@ -52,7 +51,7 @@ export function run(sheet: Sheet, ref: string, index: Sight.Index | undefined, w
 
   const cuts = Draft.splices(lines)
   const endsLine = text.endsWith("\n") || !Draft.isShown(lines.at(-1) ?? { gap: "" })
-  const splices = [...cuts, [text.length, text.length, `${endsLine ? "" : "\n"}${Marker.trimmed(ref)}`] as const]
+  const splices = [...cuts, [text.length, text.length, `${endsLine ? "" : "\n"}${marker}`] as const]
   return text.length - Splice.shownChars(text.length, splices) < MIN_SAVED_CHARS ? whole : { splices, pointers }
 }
 

@@ -1,0 +1,127 @@
+export * as Savings from "./savings"
+import { Saving } from "@tenure/schema/saving"
+import { Context, Effect, Layer, Semaphore } from "effect"
+import { SqlClient } from "effect/sql/SqlClient"
+import { Background } from "../../effect/background"
+import type { Errors } from "../../errors"
+import { Sql } from "../../store/sql"
+import { Holdout } from "./holdout"
+import { Tally } from "./tally"
+
+const SLOT_MS = 15 * 60_000
+/** The agent does not wait for the books. A crash loses this much of an estimate. */
+const WRITE_AFTER_MS = 1000
+
+const TITLES: Record<Saving.Mechanism, string> = {
+  tools: "Unused tools hidden",
+  trim: "Output trimmed",
+  mask: "Old output masked",
+}
+
+export interface Entry {
+  readonly session: string
+  readonly at: number
+  readonly shadow: boolean
+  /** The requests that the session has made so far. */
+  readonly steps: number
+  readonly tallies: Partial<Record<Saving.Mechanism, Tally.Info>>
+}
+
+export interface Interface {
+  /** Books one request, soon. */
+  readonly book: (entry: Entry) => Effect.Effect<void>
+  readonly total: (query: Saving.Query) => Effect.Effect<Saving.Info, Errors.Store>
+}
+
+export class Service extends Context.Service<Service, Interface>()("@tenure/Savings") {}
+
+type Row = Tally.Info & { readonly mechanism: Saving.Mechanism; readonly shadow: number }
+
+export const layer = Layer.effect(
+  Service,
+  Effect.gen(function* () {
+    const sql = yield* SqlClient
+    const scope = yield* Effect.scope
+    const turn = yield* Semaphore.make(1)
+    const waiting: Entry[] = []
+    const added = sql.literal(
+      Tally.COLUMNS.map((name) => `${name} = context_saving.${name} + excluded.${name}`).join(", "),
+    )
+    const sums = sql.literal(Tally.COLUMNS.map((name) => `SUM(saving.${name}) AS ${name}`).join(", "))
+
+    const write = Effect.fnUntraced(function* ({ session, at, shadow, steps, tallies }: Entry) {
+      const known = yield* sql`UPDATE context_session SET steps = ${steps} WHERE session = ${session} RETURNING session`
+      const slot = { session, at: at - (at % SLOT_MS), shadow: Number(shadow) }
+      const rows: ReadonlyArray<Record<string, unknown>> = Object.entries(tallies).map(([mechanism, tally]) => ({
+        ...slot,
+        mechanism,
+        ...tally,
+      }))
+      // A session that was forgotten in the meantime stays so.
+      if (known.length === 0 || rows.length === 0) return
+      yield* sql`INSERT INTO context_saving ${sql.insert(rows)} ON CONFLICT (session, at, mechanism, shadow) DO UPDATE SET ${added}`
+    })
+
+    const flush = Effect.suspend(() => {
+      const entries = waiting.splice(0)
+      return entries.length === 0 ? Effect.void : sql.withTransaction(Effect.forEach(entries, write, { discard: true }))
+    }).pipe(Effect.uninterruptible, turn.withPermits(1))
+    const flushQuietly = Background.survive("Booking savings", flush, undefined)
+    yield* Effect.addFinalizer(() => flushQuietly)
+
+    const book: Interface["book"] = Effect.fnUntraced(function* (entry) {
+      if (waiting.push(entry) === 1) yield* Effect.forkIn(Effect.delay(flushQuietly, WRITE_AFTER_MS), scope)
+    })
+
+    const total: Interface["total"] = Effect.fn("Savings.total")(function* ({
+      from = 0,
+      to = 8.64e15,
+      host,
+      session,
+      project,
+    }) {
+      yield* flush
+      const whose = Sql.matching(sql, { "own.host": host, "own.project": project })
+      const roots = sql`own.root IN (SELECT key FROM session WHERE id = ${session ?? ""})`
+      const matching = session === undefined ? whose : sql.and([whose, roots])
+      const [since, until] = [Math.floor(from), Math.floor(to)]
+      const rows = yield* sql<Row>`SELECT saving.mechanism, saving.shadow, ${sums}
+        FROM context_saving AS saving JOIN context_session AS own ON own.session = saving.session
+        WHERE ${matching} AND saving.at >= ${since} AND saving.at <= ${until} GROUP BY saving.mechanism, saving.shadow`
+      const samples = yield* sql<Holdout.Sample>`SELECT own.arm, CAST(SUM(member.calls) AS DOUBLE PRECISION) AS calls,
+          SUM(member.cost) + (SELECT COALESCE(SUM(cost), 0) FROM side_call WHERE side_call.root = own.session) AS cost
+        FROM context_session AS own JOIN session AS member ON member.root = own.session
+        WHERE ${matching} AND own.arm IS NOT NULL AND own.at >= ${since} AND own.at <= ${until}
+        GROUP BY own.session, own.arm HAVING SUM(member.unpriced) = 0 AND SUM(member.cost) > 0`
+      const parts = Saving.Mechanism.literals.map((mechanism) =>
+        partOf(
+          mechanism,
+          rows.find((row) => row.mechanism === mechanism && !row.shadow),
+        ),
+      )
+      return {
+        parts,
+        net: parts.reduce((sum, { net }) => sum + net, 0),
+        shadow_net: rows.reduce((sum, row) => sum + (row.shadow ? Tally.net(row) : 0), 0),
+        holdout: Holdout.compare(samples),
+      }
+    })
+
+    return Service.of({ book, total })
+  }),
+)
+
+function partOf(mechanism: Saving.Mechanism, row: Tally.Info | undefined): Saving.Part {
+  const { tokens = 0, gross = 0, rewrite_cost = 0, recalls = 0, recall_cost = 0 } = row ?? {}
+  const net = row ? Tally.net(row) : 0
+  return {
+    mechanism,
+    title: TITLES[mechanism],
+    tokens: Math.round(tokens),
+    gross,
+    rewrite_cost,
+    recalls,
+    recall_cost,
+    net,
+  }
+}

@@ -1,0 +1,142 @@
+export * as Tools from "./tools"
+import type { HandoverEvent } from "@tenure/schema/handover-event"
+import type { Tool } from "@tenure/schema/tool"
+import { Context, Effect, Layer, Stream } from "effect"
+import { SqlClient } from "effect/sql/SqlClient"
+import { Errors } from "../../errors"
+import { Handovers } from "../../handover/handovers"
+import type { Jobs } from "../../job/jobs"
+import { Entries } from "../../journal/entries"
+import { Projects } from "../../project/projects"
+import { Member } from "../../session/member"
+import { Sql } from "../../store/sql"
+import { Usage } from "./usage"
+
+/** Which tools each project uses, learnt from hand-overs. */
+export interface Interface {
+  /** What a new session goes without, in a fixed order. */
+  readonly hidden: (project: string, host: string) => Effect.Effect<string[], Errors.Store>
+  readonly list: (directory: string) => Effect.Effect<Tool.Info[], Errors.Store>
+  readonly change: (change: Tool.Change) => Effect.Effect<Tool.Info[], Errors.NotFound | Errors.Store>
+  /** For a host that does not say what it offers. From then on the project knows these tools by name. */
+  readonly judge: (
+    directory: string,
+    host: string,
+    offers: ReadonlyArray<Tool.Offer>,
+  ) => Effect.Effect<Tool.Info[], Errors.Store>
+}
+
+export class Service extends Context.Service<Service, Interface>()("@tenure/Tools") {}
+
+type Row = Usage.Record & { readonly project: string; readonly host: string }
+
+const COLUMNS = ["via", "chars", "unused", "absent", "used_at", "kept"]
+
+function describe(rows: ReadonlyArray<Row>): Tool.Info[] {
+  const byHost = Map.groupBy(rows, (row) => row.host)
+  return rows.filter(Usage.isOffered).map((row) => ({
+    host: row.host,
+    name: row.name,
+    via: row.via ?? undefined,
+    chars: row.chars,
+    state: Usage.stateOf(row, byHost.get(row.host)!),
+    unused_sessions: row.unused,
+    used_at: row.used_at ?? undefined,
+  }))
+}
+
+export const layer = Layer.effect(
+  Service,
+  Effect.gen(function* () {
+    const sql = yield* SqlClient
+    const projects = yield* Projects.Service
+    const handovers = yield* Handovers.Service
+
+    const load = (project: string, host?: string) =>
+      sql<Row>`SELECT * FROM context_tool WHERE ${Sql.matching(sql, { project, host })} ORDER BY host, name`
+    const lock = (project: string) => Sql.lock(sql, [`tools ${project}`])
+    const save = (rows: ReadonlyArray<Row>) =>
+      Sql.inChunks(
+        rows,
+        (chunk) => sql`INSERT INTO context_tool ${sql.insert(chunk)}
+        ON CONFLICT (project, host, name) DO UPDATE SET ${Sql.excluded(sql, COLUMNS)}`,
+      )
+
+    const usedIn = Effect.fnUntraced(function* (handover: number, offers: ReadonlyArray<Tool.Offer>) {
+      const used = new Set<string>()
+      yield* Stream.runForEach(Entries.ofHandover(sql, handover), ({ event }) => {
+        if (event.type !== "tool.start") return Effect.void
+        used.add(event.tool)
+        const inner = offers.filter(({ via }) => via === event.tool)
+        const input = inner.length > 0 ? JSON.stringify(event.input) : ""
+        for (const { name } of inner) if (input.includes(name)) used.add(name)
+        return Effect.void
+      })
+      return used
+    })
+
+    const learn = Effect.fn("Tools.learn")(function* (handover: HandoverEvent, commit: Jobs.Commit) {
+      const { project, host, at } = handover
+      const root = Member.keyOf(handover)
+      const family = yield* sql<{ offers: string }>`SELECT offers FROM context_session WHERE root = ${root}`
+      const offers = family.flatMap((row) => JSON.parse(row.offers) as Tool.Offer[])
+      const used = yield* usedIn(handover.id, offers)
+      // A session that called nothing says nothing of which tools the work needs.
+      if (used.size === 0) return
+      yield* commit(
+        Effect.gen(function* () {
+          yield* lock(project)
+          const row = { session: root, root, project, host, at, offers: "[]", steps: 0, learnt: 1 }
+          const first = yield* sql`INSERT INTO context_session ${sql.insert(row)}
+            ON CONFLICT (session) DO UPDATE SET learnt = 1 WHERE context_session.learnt = 0 RETURNING session`
+          const records = Usage.learn(yield* load(project, host), { offers, used, counts: first.length > 0, at })
+          yield* save(records.map((record) => ({ ...record, project, host })))
+        }),
+      )
+    })
+    handovers.learn("tools", learn)
+
+    const hidden: Interface["hidden"] = (project, host) =>
+      Effect.map(load(project, host), (rows) =>
+        describe(rows).flatMap(({ name, state }) => (state === "hidden" ? [name] : [])),
+      )
+
+    const list: Interface["list"] = Effect.fn("Tools.list")(function* (directory) {
+      return describe(yield* load((yield* projects.of(directory)).id))
+    })
+
+    const change: Interface["change"] = Effect.fn("Tools.change")(function* ({ directory, host, action, names }) {
+      const { id } = yield* projects.of(directory)
+      const wanted = names?.map((name) => name.toLowerCase())
+      const apply = Effect.gen(function* () {
+        yield* lock(id)
+        const rows = (yield* load(id, host)).filter(({ name }) => wanted?.includes(name.toLowerCase()) ?? true)
+        const unknown = names?.find((given) => !rows.some(({ name }) => name.toLowerCase() === given.toLowerCase()))
+        if (unknown !== undefined)
+          return yield* new Errors.NotFound({
+            message: `This project has no tool "${unknown}". \`tenure tools\` lists them.`,
+          })
+        return yield* save(rows.map((row) => ({ ...row, unused: 0, kept: Number(action === "keep") })))
+      })
+      yield* sql.withTransaction(apply)
+      return describe(yield* load(id, host))
+    })
+
+    const judge: Interface["judge"] = Effect.fn("Tools.judge")(function* (directory, host, offers) {
+      const project = (yield* projects.of(directory)).id
+      const infer = Effect.gen(function* () {
+        yield* lock(project)
+        const records = yield* load(project, host)
+        const [count] = yield* sql<{ sessions: number }>`SELECT COUNT(*) AS sessions FROM context_session
+          WHERE project = ${project} AND host = ${host} AND learnt = 1`
+        const unique = new Map(offers.map((offer) => [offer.name, offer])).values()
+        const rows = Array.from(unique, (offer) => ({ ...Usage.infer(offer, records, count!.sessions), project, host }))
+        yield* save(rows)
+        return describe(rows)
+      })
+      return yield* sql.withTransaction(infer)
+    })
+
+    return Service.of({ hidden, list, change, judge })
+  }),
+)

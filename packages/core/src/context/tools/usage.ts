@@ -1,0 +1,89 @@
+export * as Usage from "./usage"
+import type { Tool } from "@tenure/schema/tool"
+import { FromEvent } from "../../call/from-event"
+
+/** A tool that was never called is hidden after this many sessions that had it. */
+export const UNUSED_SESSIONS = 3
+/** A tool's return rewrites the whole cache, so one that is called now and then is cheaper left in. */
+export const LAPSED_SESSIONS = 20
+/** A tool that the host has stopped offering is no longer named to the agent. */
+const ABSENT_SESSIONS = 3
+
+const ALWAYS =
+  /^(?:question|ask_?user\w*|\w*plan_?(?:mode|enter|exit)|structured_?output|tool_?search|invalid|tenure_\w+)$/i
+
+/** What a project knows of one tool on one host. */
+export type Record = {
+  readonly name: string
+  readonly via: string | null
+  readonly chars: number
+  /** The latest sessions in a row that did not call it, and that were not offered it. */
+  readonly unused: number
+  readonly absent: number
+  readonly used_at: number | null
+  readonly kept: number
+}
+
+/** A stretch of a session, with its children. */
+export interface Lesson {
+  /** Empty on a host that does not say what it offers. */
+  readonly offers: ReadonlyArray<Tool.Offer>
+  /** The names that were called. */
+  readonly used: ReadonlySet<string>
+  /** Whether this is the first stretch of its session that called a tool. */
+  readonly counts: boolean
+  readonly at: number
+}
+
+export function isEssential(name: string): boolean {
+  return ALWAYS.test(name) || FromEvent.kindOf({ tool: name, input: null }) !== "other"
+}
+
+/** Whether a call of `tool` is a use of what is offered as `name`. */
+export function covers(name: string, tool: string): boolean {
+  return tool === name || tool.startsWith(`${name}_`)
+}
+
+export function fresh({ name, via, chars }: Tool.Offer): Record {
+  return { name, via: via ?? null, chars, unused: 0, absent: 0, used_at: null, kept: 0 }
+}
+
+export function learn(records: ReadonlyArray<Record>, { offers, used, counts, at }: Lesson): Record[] {
+  const told = offers.length > 0
+  const offered = new Map(
+    (told ? offers : Array.from(used, (name) => ({ name, chars: 0 }))).map((offer) => [offer.name, fresh(offer)]),
+  )
+  const known = new Map([...offered, ...records.map((record) => [record.name, record] as const)])
+  return Array.from(known.values(), (before) => {
+    const offer = offered.get(before.name)
+    if (told && !offer) return { ...before, absent: before.absent + Number(counts) }
+    const record = { ...before, absent: 0, ...(told && offer && { chars: offer.chars, via: offer.via }) }
+    const called = [...used].some((tool) => covers(record.name, tool))
+    return called ? { ...record, unused: 0, used_at: at } : { ...record, unused: record.unused + Number(counts) }
+  })
+}
+
+export function stateOf(record: Record, all: ReadonlyArray<Record>): Tool.Info["state"] {
+  if (isEssential(record.name)) return "essential"
+  if (record.kept) return "kept"
+  const unused = record.unused >= (record.used_at === null ? UNUSED_SESSIONS : LAPSED_SESSIONS)
+  const carries = (inner: Record): boolean =>
+    inner.via === record.name && isOffered(inner) && stateOf(inner, []) !== "hidden"
+  return unused && !all.some(carries) ? "hidden" : "shown"
+}
+
+export function isOffered(record: Record): boolean {
+  return record.absent < ABSENT_SESSIONS
+}
+
+/** Of the offers of a host that never says what it offers, given how many sessions the project has had. */
+export function infer(offer: Tool.Offer, records: ReadonlyArray<Record>, sessions: number): Record {
+  const covered = records.filter(({ name }) => covers(offer.name, name))
+  const uses = covered.flatMap(({ used_at }) => used_at ?? [])
+  return {
+    ...fresh(offer),
+    unused: Math.min(sessions, ...covered.map(({ unused }) => unused)),
+    used_at: uses.length > 0 ? Math.max(...uses) : null,
+    kept: Number(covered.some(({ kept }) => kept)),
+  }
+}

@@ -1,0 +1,29 @@
+import { Context } from "@tenure/schema/context"
+import { Field } from "@tenure/schema/field"
+import { Saving } from "@tenure/schema/saving"
+import { Tool } from "@tenure/schema/tool"
+import { Schema } from "effect"
+import { HttpApiEndpoint, HttpApiGroup } from "effect/http-api"
+import { describe } from "../describe"
+
+const Tools = Schema.Array(Tool.Info)
+
+export const ContextGroup = HttpApiGroup.make("context").add(
+  HttpApiEndpoint.post("next", "/api/context", { payload: Context.Request, success: Context.Answer }).annotateMerge(
+    describe("Which tools to hide from a session's next model request, and how to cut its tool outputs."),
+  ),
+  HttpApiEndpoint.get("saving", "/api/context/saving", {
+    query: Saving.Query.fields,
+    success: Saving.Info,
+  }).annotateMerge(describe("What each way of cutting saved, and what the holdout measured.")),
+  HttpApiEndpoint.get("tools", "/api/tool", { query: { directory: Field.Path }, success: Tools }).annotateMerge(
+    describe("The tools of a directory's project, and which of them new sessions go without."),
+  ),
+  HttpApiEndpoint.post("changeTools", "/api/tool", { payload: Tool.Change, success: Tools }).annotateMerge(
+    describe("Keeps or restores tools, from the next session on."),
+  ),
+  HttpApiEndpoint.post("judgeTools", "/api/tool/judge", {
+    payload: Schema.Struct({ directory: Field.Path, host: Field.Host, offers: Tool.Offers }),
+    success: Tools,
+  }).annotateMerge(describe("Which of these tools go unused, for a host whose hooks do not say what it offers.")),
+)

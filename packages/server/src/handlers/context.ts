@@ -1,0 +1,24 @@
+import { Cutter } from "@tenure/core/context/cutter"
+import { Savings } from "@tenure/core/context/saving/savings"
+import { Tools } from "@tenure/core/context/tools/tools"
+import { Api } from "@tenure/protocol/api"
+import { Effect } from "effect"
+import { HttpApiBuilder } from "effect/http-api"
+import { answer } from "../answer"
+
+export const contextHandlers = HttpApiBuilder.group(
+  Api,
+  "context",
+  Effect.fnUntraced(function* (handlers) {
+    const cutter = yield* Cutter.Service
+    const savings = yield* Savings.Service
+    const tools = yield* Tools.Service
+    return handlers.handleAll({
+      next: ({ payload }) => answer(cutter.next(payload)),
+      saving: ({ query }) => answer(savings.total(query)),
+      tools: ({ query }) => answer(tools.list(query.directory)),
+      changeTools: ({ payload }) => answer(tools.change(payload)),
+      judgeTools: ({ payload }) => answer(tools.judge(payload.directory, payload.host, payload.offers)),
+    })
+  }),
+)
