@@ -1,6 +1,6 @@
 export * as Savings from "./savings"
 import { Saving } from "@tenure/schema/saving"
-import { Context, Effect, Layer, Semaphore } from "effect"
+import { Array, Context, Effect, Layer, Semaphore } from "effect"
 import { SqlClient } from "effect/sql/SqlClient"
 import { Background } from "../../effect/background"
 import type { Errors } from "../../errors"
@@ -52,13 +52,13 @@ export const layer = Layer.effect(
     const write = Effect.fnUntraced(function* ({ session, at, shadow, steps, tallies }: Entry) {
       const known = yield* sql`UPDATE context_session SET steps = ${steps} WHERE session = ${session} RETURNING session`
       const slot = { session, at: at - (at % SLOT_MS), shadow: Number(shadow) }
-      const rows: ReadonlyArray<Record<string, unknown>> = Object.entries(tallies).map(([mechanism, tally]) => ({
+      const rows = Object.entries(tallies).map(([mechanism, tally]) => ({
         ...slot,
         mechanism,
         ...tally,
       }))
       // A session that was forgotten in the meantime stays so.
-      if (known.length === 0 || rows.length === 0) return
+      if (known.length === 0 || !Array.isArrayNonEmpty(rows)) return
       yield* sql`INSERT INTO context_saving ${sql.insert(rows)} ON CONFLICT (session, at, mechanism, shadow) DO UPDATE SET ${added}`
     })
 
