@@ -31,6 +31,7 @@ function casesOf(calls: Calls) {
 
 const NO_SCRIPT = bad("npm test", 'npm error Missing script: "test"')
 const OLD_PYTHON = [bad("python a.py", "  File a.py\nSyntaxError: invalid syntax"), ok("python3 a.py")]
+const NO_BUILD = [bad("npm test", "Error: Cannot find module './dist/a.js'"), ok("npm run build"), ok("npm test")]
 const NO_MODE = [bad("make check", "no backend"), ok("APP_MODE=test make check")]
 
 describe("templates", () => {
@@ -202,6 +203,8 @@ describe("the life cycle", () => {
     ["the working command is gone", PYTEST_DETOUR, [bad("bin/test", "bash: bin/test: No such file or directory", 127)]],
     ["the variable is not needed", NO_MODE, [ok("make check")]],
     ["the variable does not help", NO_MODE, [bad("APP_MODE=test make check", "no backend")]],
+    ["the set-up step is gone", NO_BUILD, [bad("npm run build", 'npm error Missing script: "build"')]],
+    ["the set-up step does not help", NO_BUILD, [NO_BUILD[1]!, NO_BUILD[0]!]],
     ["the interpreter runs a script", OLD_PYTHON, [ok("python b.py")]],
   ])("a fact retires when %s", (_, first, later) => {
     expect(after(first, later).map(({ state }) => state)).toEqual(["retired"])
@@ -217,6 +220,12 @@ describe("the life cycle", () => {
   test.each<[string, Calls, Calls]>([
     ["a test fails", PYTEST_DETOUR, [bad("bin/test", "1 failed")]],
     ["the old interpreter runs a one-liner", OLD_PYTHON, [ok("python --version"), ok("python -c 'print(1)'")]],
+    ["the set-up step is not needed", NO_BUILD, [ok("npm test")]],
+    [
+      "the set-up step leads on to another failure",
+      NO_BUILD,
+      [NO_BUILD[0]!, NO_BUILD[1]!, bad("npm test", "1 failed")],
+    ],
     ["the variable was exported", NO_MODE, [ok("export APP_MODE=test"), ok("make check")]],
     ["the command works in another folder", NO_MODE, [ok("cd web && make check")]],
   ])("a fact stays when %s", (_, first, later) => expect(active(first, later)).toEqual(active(first)))

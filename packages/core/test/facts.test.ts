@@ -8,7 +8,9 @@ import { SqlClient } from "effect/sql/SqlClient"
 import type { ToolCall } from "../src/call/tool-call"
 import { FactRows } from "../src/facts/fact-rows"
 import { Facts } from "../src/facts/facts"
+import { Importer } from "../src/import/importer"
 import { Planner } from "../src/plan/planner"
+import { Eraser } from "../src/retention/eraser"
 import { SideCalls } from "../src/side-call/side-calls"
 import { Dispatch } from "../src/work/dispatch"
 import { bad, CODEGEN_DETOUR, NO_PYTEST, ok, PYTEST_DETOUR, PYTEST_FACT } from "./fact-calls"
@@ -174,11 +176,11 @@ describe("learning", () => {
   })
 
   coreTest("erasing a session takes its evidence, and the facts that rest on nothing else", function* () {
-    const sql = yield* SqlClient
+    const eraser = yield* Eraser.Service
     for (const name of ["a", "b"]) yield* session(PYTEST_DETOUR, { session: name })
-    yield* FactRows.eraseSessions(sql, [{ key: "opencode:a", project: DIRECTORY }])
+    yield* eraser.forget({ session: "a" })
     expect(yield* list()).toMatchObject([{ evidence: [{ session: "b" }] }])
-    yield* FactRows.eraseSessions(sql, [{ key: "opencode:b", project: DIRECTORY }])
+    yield* eraser.forget({ session: "b" })
     expect(yield* list({ all: true })).toEqual([])
   })
 
@@ -273,6 +275,22 @@ describe("the proposer", () => {
       expect(yield* answer(outcome)).toHaveLength(1)
       expect([yield* list({ all: true }), yield* system()]).toEqual([[], ""])
     })
+
+  for (const side_calls of [false, true])
+    coreTest(
+      `is ${side_calls ? "" : "not "}asked about history imported with side_calls ${side_calls}, which seeds facts either way`,
+      function* () {
+        const history = events([...PYTEST_DETOUR, ...CODEGEN_DETOUR], { at: 1000 })
+        yield* (yield* Importer.Service).add({
+          detail: "all",
+          side_calls,
+          parts: [{ mark: { source: "old" }, events: history }],
+        })
+        yield* pass(1000)
+        expect(yield* system()).toContain(PYTEST_FACT)
+        expect(yield* sideCalls).toHaveLength(Number(side_calls))
+      },
+    )
 
   coreTest("can be turned off alone", function* () {
     yield* set("fact_proposer", "off")

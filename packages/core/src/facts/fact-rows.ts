@@ -58,23 +58,16 @@ function trim(sql: SqlClient, project: string): Stored<unknown> {
     AND id NOT IN (SELECT id FROM fact WHERE ${learnt} ORDER BY state, rank DESC LIMIT ${MAX_LEARNT_FACTS})`
 }
 
-/** Erases what these sessions left: their evidence, the facts that rest on nothing else, and their briefings. */
-export const eraseSessions = Effect.fnUntraced(function* (
-  sql: SqlClient,
-  sessions: ReadonlyArray<Pick<Member.Info, "key" | "project">>,
-) {
+/** Erases these sessions' evidence, and the facts that rest on nothing else. A forgotten one stays, to stay forgotten. */
+export const eraseEvidence = Effect.fnUntraced(function* (sql: SqlClient, sessions: readonly Member.Info[]) {
   const keys = new Set(sessions.map(({ key }) => key))
-  yield* Sql.inChunks(keys, (chunk) => sql`DELETE FROM briefing WHERE ${sql.in("session", chunk)}`)
   for (const project of new Set(sessions.map((session) => session.project))) {
     yield* Sql.lock(sql, [`fact ${project}`])
     for (const fact of yield* find(sql, { project })) {
       const evidence = fact.evidence.filter((one) => !keys.has(Member.keyOf(one)))
       if (evidence.length === fact.evidence.length) continue
-      if (evidence.length > 0) yield* save(sql, [{ ...fact, evidence }])
+      if (evidence.length > 0 || fact.state === "forgotten") yield* save(sql, [{ ...fact, evidence }])
       else yield* sql`DELETE FROM fact WHERE project = ${project} AND id = ${fact.id}`
     }
   }
 })
-
-export const eraseProject = (sql: SqlClient, project: string): Stored<unknown> =>
-  Effect.andThen(sql`DELETE FROM fact WHERE project = ${project}`, sql`DELETE FROM briefing WHERE project = ${project}`)

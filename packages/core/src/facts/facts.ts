@@ -4,6 +4,7 @@ import { Clock, Context, Effect, Layer } from "effect"
 import { SqlClient } from "effect/sql/SqlClient"
 import { Errors } from "../errors"
 import { Projects } from "../project/projects"
+import { Eraser } from "../retention/eraser"
 import { Settings } from "../setting/settings"
 import { Briefing } from "./briefing"
 import { FactRows } from "./fact-rows"
@@ -52,6 +53,8 @@ const service = Layer.effect(
     const sql = yield* SqlClient
     const projects = yield* Projects.Service
     const settings = yield* Settings.Service
+    const eraser = yield* Eraser.Service
+    eraser.before(({ members }) => FactRows.eraseEvidence(sql, members))
 
     const list: Interface["list"] = Effect.fn("Facts.list")(function* ({ directory, all, ...where }) {
       const checkout = directory === undefined ? undefined : yield* projects.of(directory)

@@ -21,8 +21,9 @@ export function idOf(project: string, identity: readonly unknown[]): string {
 export function idOfLesson(project: string, { kind, works = "", needs, folder, quoted, trigger }: Lesson.Info): string {
   const advice =
     kind === "proposed" ? quoted.toSorted() : kind === "option" && needs.length === 0 ? trigger.error : needs
-  // One variable may be what several commands lack.
-  return idOf(project, [kind, kind === "variable" ? "" : Invocation.plain(works), advice, folder ?? ""])
+  // One variable may be what several commands lack, and an install is the same however pip is started.
+  const command = kind === "variable" ? "" : Invocation.plain(works).replace(/^(?:python3? -m )?pip3? /, "pip ")
+  return idOf(project, [kind, command, advice, folder ?? ""])
 }
 
 /** The fact as it stands once this lesson is merged into it. */
@@ -72,8 +73,10 @@ export function reviewed(fact: Fact.Info, findings: Miner.Findings, source: Sour
   const worked = findings.worked.filter((run) => holdsIn(fact, run) && !Detour.onlyLooks(run))
   const faults = findings.faults.filter(({ run }) => holdsIn(fact, run))
   const followed = worked.some((run) => follows(fact, run))
-  const broken = faults.some((fault) => follows(fact, fault.run) && breaks(fact, fault, findings))
-  if (broken && !followed) return retired(fact, `\`${fact.works}\` failed in a later session`, source.at)
+  const broken = faults.find((fault) => isGone(fact, fault, worked) || (!followed && breaks(fact, fault, findings)))
+  if (broken) return retired(fact, `\`${Invocation.start(broken.run)}\` failed in a later session`, source.at)
+  if (isInVain(fact, faults, worked))
+    return retired(fact, `\`${fact.works}\` did not help in a later session`, source.at)
 
   const isRefuted = (trigger: Fact.Trigger): boolean =>
     !faults.some((fault) => fires(trigger, fault)) && worked.some((run) => refutes(fact, trigger, run))
@@ -93,9 +96,32 @@ const has = (run: Invocation.Info, name: string): boolean =>
 const follows = (fact: Fact.Info, run: Invocation.Info): boolean =>
   Invocation.startsWith(run, fact.works!) && fact.needs.every((name) => has(run, name))
 
-/** A test that fails is the task's affair. The advice is wrong when it is gone, fails as before, or had to be replaced. */
+/** A command that the advice names could not start, and never did in that session. */
+function isGone(fact: Fact.Info, fault: Attempt.Fault, worked: readonly Invocation.Info[]): boolean {
+  if (!Detour.isMissing(fault) || fact.triggers.some((trigger) => fires(trigger, fault))) return false
+  const start = Invocation.plain(Invocation.start(fault.run))
+  const isNamed = Invocation.plain(fact.works ?? "") === start || fact.advice?.includes(`\`${start}\``) === true
+  return (
+    (isNamed || (fault.cause?.kind === "program" && follows(fact, fault.run))) &&
+    !worked.some((run) => Detour.sameStart(run, fault.run))
+  )
+}
+
+/** The set-up step was run, and its failure came again and stayed. */
+function isInVain(fact: Fact.Info, faults: Miner.Findings["faults"], worked: Miner.Findings["worked"]): boolean {
+  const step = fact.kind === "setup" ? worked.find((run) => follows(fact, run)) : undefined
+  const stays = (fault: Attempt.Fault): boolean => !worked.some((run) => Detour.sameStart(run, fault.run))
+  return (
+    step !== undefined &&
+    faults.some(
+      (fault) => fault.call > step.call && stays(fault) && fact.triggers.some((trigger) => fires(trigger, fault)),
+    )
+  )
+}
+
+/** A test that fails is the task's affair. The advice is wrong when it fails as before, or had to be replaced. */
 function breaks(fact: Fact.Info, fault: Attempt.Fault, { detours }: Miner.Findings): boolean {
-  if (Detour.isMissing(fault)) return fault.cause?.kind === "program" || Invocation.start(fault.run) === fact.works
+  if (!follows(fact, fault.run)) return false
   const isReplaced = (detour: Detour.Info): boolean =>
     detour.fault.key === fault.key && Templates.word(detour)?.kind === "command" && follows(fact, detour.fault.run)
   return detours.some(isReplaced) || (fact.needs.length > 0 && fact.triggers.some((trigger) => fires(trigger, fault)))

@@ -38,6 +38,12 @@ export const line = (run: Info): string => [...run.launcher, ...run.rest].join("
 export const options = (run: Info): string[] => run.rest.filter((word) => word.startsWith("-"))
 export const operands = (run: Info): string[] => run.rest.filter((word) => !word.startsWith("-"))
 export const runsTests = (run: Info): boolean => run.launcher.some((word) => TEST_WORD.test(base(word)))
+export const installs = (run: Info): boolean => /\b(?:install|ci|sync|add|i)$/.test(start(run))
+export const withoutQuiet = (words: readonly string[]): string[] =>
+  words.filter((word) => !/^(?:-q+|--quiet|--silent)$/.test(word))
+/** What a fact calls the command. How an install goes depends on what it installs. */
+export const title = (run: Info): string =>
+  installs(run) ? [...run.launcher, ...withoutQuiet(run.rest)].join(" ") : start(run)
 /** Of `NAME=value` or `--option=value`. */
 export const nameOf = (setting: string): string => setting.split("=", 1)[0]!
 
@@ -45,7 +51,7 @@ export const nameOf = (setting: string): string => setting.split("=", 1)[0]!
 export const plain = (command: string): string => command.replaceAll(/(^| )\.\/(?=\S+\/)/g, "$1")
 
 export function startsWith(run: Info, command: string): boolean {
-  return `${plain(line(run))} `.startsWith(`${plain(command)} `)
+  return `${plain([...run.launcher, ...withoutQuiet(run.rest)].join(" "))} `.startsWith(`${plain(command)} `)
 }
 
 /** `directory` is where the command runs, if known: paths under it are made relative, so that a clone can use them. */

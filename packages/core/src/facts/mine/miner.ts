@@ -4,12 +4,15 @@ import { Attempt } from "./attempt"
 import { Detour } from "./detour"
 import { Invocation } from "./invocation"
 
+/** With the number of the call that it was in. */
+export type Numbered<A> = A & { readonly call: number }
+
 /** What a stretch of work shows. */
 export interface Findings {
   readonly detours: readonly Detour.Info[]
-  /** One of each different command that worked, and of each different failure. */
-  readonly worked: readonly Invocation.Info[]
-  readonly faults: readonly Attempt.Fault[]
+  /** The first of each different command that worked, and the last of each different failure. */
+  readonly worked: ReadonlyArray<Numbered<Invocation.Info>>
+  readonly faults: ReadonlyArray<Numbered<Attempt.Fault>>
   /** The names of the files that the session wrote, which belong to its task. */
   readonly wrote: ReadonlySet<string>
 }
@@ -30,10 +33,11 @@ export function make(): Interface {
   const window: Attempt.Info[] = []
   const before = new WeakSet<Attempt.Info>()
   const detours: Detour.Info[] = []
-  const worked = new Map<string, Invocation.Info>()
-  const faults = new Map<string, Attempt.Fault>()
+  const worked = new Map<string, Numbered<Invocation.Info>>()
+  const faults = new Map<string, Numbered<Attempt.Fault>>()
   const wrote = new Set<string>()
   const exported = new Set<string>()
+  let calls = 0
 
   const advance = (): void => {
     const detour = window[0]?.fault && detours.length < MAX_FINDINGS ? Detour.from(window) : undefined
@@ -46,15 +50,17 @@ export function make(): Interface {
   }
 
   const note = ({ fault, worked: runs }: Attempt.Info): void => {
-    if (fault && faults.size < MAX_FINDINGS) faults.set(`${Invocation.start(fault.run)} ${fault.key}`, fault)
+    const call = calls++
+    if (fault && faults.size < MAX_FINDINGS)
+      faults.set(`${Invocation.start(fault.run)} ${fault.key}`, { ...fault, call })
     for (const run of runs.slice(0, MAX_FINDINGS - worked.size)) {
-      const all = { ...run, variables: [...exported, ...run.variables] }
+      const variables = [...exported, ...run.variables]
       const shape = [
         run.folder,
-        Invocation.start(run),
-        ...[...all.variables, ...Invocation.options(run)].map(Invocation.nameOf),
-      ]
-      worked.set(shape.join(" "), all)
+        Invocation.title(run),
+        ...[...variables, ...Invocation.options(run)].map(Invocation.nameOf),
+      ].join(" ")
+      if (!worked.has(shape)) worked.set(shape, { ...run, variables, call })
     }
   }
 

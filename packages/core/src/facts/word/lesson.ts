@@ -17,7 +17,7 @@ export interface Info extends Pick<Fact.Info, "kind" | "works" | "needs" | "fold
 const MAX_STEPS = 6
 const MAX_STEP_CHARS = 200
 
-export function triggerOf({ fault }: Detour.Info, command: string = Invocation.start(fault.run)): Fact.Trigger {
+export function triggerOf({ fault }: Detour.Info, command: string = Invocation.title(fault.run)): Fact.Trigger {
   return { command, error: fault.key, reason: fault.cause?.reason }
 }
 

@@ -10,7 +10,6 @@ const MAX_NAMED_COMMANDS = 3
 /** They change what a command prints. When it passes with one, it is flaky. */
 const CHATTY =
   /^(?:-*(?:debug|verbos|quiet|silent|trace|tb|color|no-color|no-header|log|report|capture|nocapture)|RUST_(?:BACKTRACE|LOG)|FORCE_COLOR|NO_COLOR|PYTHON(?:UNBUFFERED|WARNINGS))/i
-const INSTALLS = /\b(?:install|ci|sync|add|i)$/
 const PREPARES =
   /\b(?:install|ci|sync|build|build_ext|develop|gen|generate|codegen|migrate|up|setup|bootstrap|activate|submodule|configure)\b/
 
@@ -100,7 +99,7 @@ function otherCommand(detour: Detour.Info): Lesson.Info | undefined {
     (fault.cause?.kind === "program" || (Invocation.isInterpreter(before) && !missing && isMachineWide(fault)))
   if (!whole && !missing && fault.cause?.kind === "version" && Invocation.isInterpreter(fault.run.launcher.at(-1)!))
     return undefined
-  const works = whole ? after : Invocation.start(fix)
+  const works = whole ? after : Invocation.title(fix)
   const variables = whole ? [] : newVariables(detour).filter(Safety.showsValue)
   const command = [...variables, works].join(" ")
   const trigger = Lesson.triggerOf(detour, whole ? before : undefined)
@@ -147,11 +146,9 @@ function changedOptions(detour: Detour.Info): Lesson.Info | undefined {
 
 const prepares = (step: Invocation.Info): boolean => PREPARES.test(Invocation.line(step).slice(0, 100))
 
-const installs = (step: Invocation.Info): boolean => INSTALLS.test(Invocation.start(step))
-
 /** Unless a failure called for it, it may be a package that some output talked the agent into. */
 export const addsPackage = (step: Invocation.Info): boolean =>
-  installs(step) && Invocation.operands(step).some((word) => !/^\.|\.txt$/.test(word))
+  Invocation.installs(step) && Invocation.operands(step).some((word) => !/^\.|\.txt$/.test(word))
 
 function setUp(detour: Detour.Info): Lesson.Info | undefined {
   const { fault } = detour
@@ -159,13 +156,15 @@ function setUp(detour: Detour.Info): Lesson.Info | undefined {
   const wanted = spelling(fault.cause?.name?.split(".")[0] ?? "")
   const isWanted = (word: string): boolean => wanted !== "" && spelling(word.split(/[=<>]|(?<=.)@/)[0]!) === wanted
 
-  const latest = steps.findLast((step) => installs(step) && step.rest.some((word) => spelling(word).includes(wanted)))
+  const latest = steps.findLast(
+    (step) => Invocation.installs(step) && step.rest.some((word) => spelling(word).includes(wanted)),
+  )
   const named = latest?.rest.some(isWanted) ? latest : undefined
   const step = named ?? (steps.length === 1 && detour.steps.length === 1 && !detour.edited ? steps[0] : undefined)
   if (!step || (step.folder !== detour.fix.folder && !named)) return undefined
   if (!named && addsPackage(step)) return undefined
   if (!named && fault.cause === undefined && Cause.isTaskFault(fault.output)) return undefined
-  const rest = step.rest.filter((word) => !/^(?:-q+|--quiet|--silent)$/.test(word))
+  const rest = Invocation.withoutQuiet(step.rest)
   const command = [
     ...step.launcher,
     ...(named ? rest.filter((word) => isWanted(word) || /^(?:-D|--(?:save-)?dev)$/.test(word)) : rest),
