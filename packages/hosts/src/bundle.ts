@@ -9,6 +9,7 @@ export const ENTRIES = {
   opencode: "plugin/src/plugin.ts",
   claude: "hosts/src/claude/mod.ts",
   "opencode-tui": "plugin/src/tui.ts",
+  pi: "hosts/src/pi/extension.ts",
 } as const
 export type Name = keyof typeof ENTRIES
 

@@ -40,7 +40,9 @@ export function readLive(home: string): Info | undefined {
   return info && isAlive(info.pid) ? info : undefined
 }
 
-export function client({ url, token }: Info): Client {
-  // A proxy named in the environment must never see the token or the events.
-  return createClient({ url, token, fetch: (target, init) => fetch(target, { ...init, proxy: false } as RequestInit) })
-}
+/** A proxy named in the environment must never see the token or the events. */
+export type Send = (url: string, init: RequestInit) => Promise<Response>
+
+const onBun: Send = (url, init) => fetch(url, { ...init, proxy: false } as RequestInit)
+
+export const client = ({ url, token }: Info, send: Send = onBun): Client => createClient({ url, token, fetch: send })

@@ -22,7 +22,7 @@ export interface Interface {
 /** A service that cannot start is tried less and less often. */
 const MAX_LAUNCH_PAUSE_MS = 300_000
 
-export function create(target: Launch.Target): Interface {
+export function create(target: Launch.Target, send?: DaemonFile.Send): Interface {
   let known: { readonly info: DaemonFile.Info; readonly client: Client } | undefined
   let launches = 0
   let nextLaunchAt = 0
@@ -30,7 +30,7 @@ export function create(target: Launch.Target): Interface {
   function peek(): Client | undefined {
     if (known && DaemonFile.isAlive(known.info.pid)) return known.client
     const info = DaemonFile.readLive(target.home)
-    known = info && { info, client: DaemonFile.client(info) }
+    known = info && { info, client: DaemonFile.client(info, send) }
     return known?.client
   }
 

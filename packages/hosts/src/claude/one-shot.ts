@@ -3,6 +3,7 @@ import type { Work } from "@tenure/schema/work"
 import type { Adapter } from "../adapter"
 import { SideCommand } from "../hook/side-command"
 import { Loose } from "../loose"
+import { SideWords } from "../side-words"
 import { ClaudeUsage } from "./usage"
 
 const FLAGS = [
@@ -16,7 +17,7 @@ const FLAGS = [
   // The user's own hooks are for the user's sessions.
   '--settings={"disableAllHooks":true}',
   // The agent's own is thousands of tokens long.
-  `--system-prompt=${SideCommand.SYSTEM}`,
+  `--system-prompt=${SideWords.SYSTEM}`,
 ]
 
 const LEAN = { CLAUDE_CODE_DISABLE_CLAUDE_MDS: "1", CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1", MAX_THINKING_TOKENS: "0" }

@@ -6,6 +6,7 @@ import type { Work } from "@tenure/schema/work"
 import type { Adapter } from "../adapter"
 import { SideCommand } from "../hook/side-command"
 import { Loose } from "../loose"
+import { SideWords } from "../side-words"
 import { CodexUsage } from "./usage"
 
 // Codex has no one switch for "no tools". They come from features, from each MCP server, and from the model's entry in
@@ -23,7 +24,7 @@ const SETTINGS = [
   "tools.update_plan.enabled=false",
   "notify=[]",
   // The agent's own instructions are thousands of tokens long.
-  `instructions=${SideCommand.SYSTEM}`,
+  `instructions=${SideWords.SYSTEM}`,
   "project_doc_max_bytes=0",
   "skills.include_instructions=false",
   "include_permissions_instructions=false",

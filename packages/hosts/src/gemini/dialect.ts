@@ -1,6 +1,7 @@
 export * as GeminiDialect from "./dialect"
 import { basename } from "node:path"
 import { Draft } from "../draft"
+import { CommonReply } from "../hook/common-reply"
 import type { Hook } from "../hook/hook"
 import { Loose } from "../loose"
 import { GeminiLatest } from "./latest"
@@ -61,7 +62,7 @@ function read({ payload }: Hook.Call): Hook.Reading | undefined {
     case "SessionStart":
       return { ...base, transcripts: [] }
     case "BeforeAgent":
-      return { ...base, moment: isFirstPrompt(path) ? "start" : "none" }
+      return { ...base, moment: isFirstPrompt(path) ? "start" : "prompt" }
     case "AfterTool":
       return afterTool(payload, base)
     case "Notification":
@@ -77,16 +78,11 @@ function read({ payload }: Hook.Call): Hook.Reading | undefined {
   }
 }
 
-function reply({ payload }: Hook.Call, { context, notice, stop }: Hook.Say): object {
-  if (stop) return { continue: false, stopReason: stop }
-  const failure = Loose.text(failureOf(payload).message)
-  if (!context) return { systemMessage: notice }
-  // Of a failed call the model sees the error alone, and only a denial can rewrite that.
-  if (failure) return { systemMessage: notice, decision: "deny", reason: `${failure}\n\n${context}` }
-  return {
-    systemMessage: notice,
-    hookSpecificOutput: { hookEventName: payload.hook_event_name, additionalContext: context },
-  }
+function reply(call: Hook.Call, say: Hook.Say): object {
+  const failure = Loose.text(failureOf(call.payload).message)
+  if (!failure || !say.context || say.stop) return CommonReply.of(call, say)
+  // Of a failed call the model sees the error alone, and only a denial after the fact can rewrite that.
+  return { systemMessage: say.notice, decision: "deny", reason: `${failure}\n\n${say.context}` }
 }
 
 export const dialect: Hook.Dialect = { read, reply }

@@ -4,7 +4,6 @@ import { tmpdir } from "node:os"
 import type { Work } from "@tenure/schema/work"
 import { Command } from "../command"
 
-export const SYSTEM = "Answer the message in plain text. You have no tools."
 const SAID_CHARS = 500
 
 /**
@@ -14,8 +13,8 @@ const SAID_CHARS = 500
 export async function run(
   [name = "", ...args]: readonly string[],
   call: Work.SideCallItem,
-  { directory, env }: { readonly directory: string; readonly env: NodeJS.ProcessEnv },
-  read: (stdout: string) => Work.Outcome | undefined,
+  { directory, env, until }: Pick<Command.Options, "env" | "until"> & { readonly directory: string },
+  read: (stdout: string, stderr: string) => Work.Outcome | undefined,
 ): Promise<Work.Outcome> {
   const program = Bun.which(name, { PATH: env.PATH ?? env.Path ?? "" })
   if (!program) return { error: `\`${name}\` is not on the PATH.` }
@@ -24,9 +23,10 @@ export async function run(
     env: { ...env, TE_DISABLE: "1" },
     stdin: call.prompt,
     limitMs: call.limit_ms,
+    until,
   })
   const said = (stderr.trim() || stdout.trim()).slice(-SAID_CHARS)
   const how =
     exit === undefined ? `gave no answer within ${call.limit_ms / 1000} s` : `exited with ${exit} and no result`
-  return read(stdout) ?? { error: `\`${name}\` ${how}${said && `: ${said}`}`, uncertain: exit === undefined }
+  return read(stdout, stderr) ?? { error: `\`${name}\` ${how}${said && `: ${said}`}`, uncertain: exit === undefined }
 }

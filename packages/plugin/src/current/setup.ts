@@ -1,7 +1,8 @@
 export * as Setup from "./setup"
 import type { Launch } from "@tenure/client/link/launch"
+import { Safety } from "@tenure/client/link/safety"
+import { Scrub } from "@tenure/rules/scrub"
 import { ModelName } from "../model-name"
-import { Safety } from "../safety"
 import { Shim } from "../shim"
 import { SideSessions } from "../side-call/side-sessions"
 import type { Api } from "./api"
@@ -11,7 +12,7 @@ import { Watch } from "./watch"
 /** Wires the shim into opencode 2.x, for one directory. Returns the clean-up. */
 export async function run(target: Launch.Target, context: Api.Context): Promise<() => Promise<void>> {
   const { directory } = context.location
-  const safety = Safety.create(target.home)
+  const safety = Safety.create(target.home, "opencode", Scrub.text)
   const { safely } = safety
   const sides = SideSessions.create(SideCalls.driver(context), safety)
   const lookUp: Shim.Options["lookUp"] = async (sessionID) => {

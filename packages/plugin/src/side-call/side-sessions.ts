@@ -1,9 +1,9 @@
 export * as SideSessions from "./side-sessions"
 import { writeFileSync } from "node:fs"
+import type { Safety } from "@tenure/client/link/safety"
 import { Wait } from "@tenure/client/link/wait"
 import type { Work } from "@tenure/schema/work"
 import { ModelName } from "../model-name"
-import type { Safety } from "../safety"
 import { SideSession } from "./side-session"
 
 export const TITLE = "Tenure side call"

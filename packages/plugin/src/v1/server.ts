@@ -1,6 +1,7 @@
 export * as ServerV1 from "./server"
 import type { Launch } from "@tenure/client/link/launch"
-import { Safety } from "../safety"
+import { Safety } from "@tenure/client/link/safety"
+import { Scrub } from "@tenure/rules/scrub"
 import { Shim } from "../shim"
 import { SideSessions } from "../side-call/side-sessions"
 import { ApiV1 } from "./api"
@@ -26,7 +27,7 @@ function combine(layers: readonly ApiV1.Hooks[]): ApiV1.Hooks {
 
 /** Wires the shim into opencode 1.x, for one directory. */
 export function hooks(target: Launch.Target, { client, directory }: ApiV1.Input): ApiV1.Hooks & { tool?: unknown } {
-  const safety = Safety.create(target.home)
+  const safety = Safety.create(target.home, "opencode", Scrub.text)
   let disposed = false
   const sides = SideSessions.create(
     SideCallsV1.driver(client, () => disposed),

@@ -1,6 +1,5 @@
 export * as Safety from "./safety"
-import { ShimLog } from "@tenure/client/link/shim-log"
-import { Scrub } from "@tenure/rules/scrub"
+import { ShimLog } from "./shim-log"
 
 /** An error thrown from a hook fails the agent's turn, or loses a tool's output. */
 export interface Interface {
@@ -11,10 +10,10 @@ export interface Interface {
 
 const MAX_LOGGED_CHARS = 2000
 
-export function create(home: string): Interface {
+export function create(home: string, host: string, scrub: (text: string, maxChars: number) => string): Interface {
   const log = (error: unknown): undefined => {
     const text = error instanceof Error ? (error.stack ?? error.message) : JSON.stringify(error)
-    ShimLog.write(home, `opencode: ${Scrub.text(String(text), MAX_LOGGED_CHARS)}`)
+    ShimLog.write(home, `${host}: ${scrub(String(text), MAX_LOGGED_CHARS)}`)
   }
   const safely: Interface["safely"] =
     (run) =>
