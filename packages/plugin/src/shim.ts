@@ -47,6 +47,8 @@ export interface Interface extends Parts {
   readonly prompted: (session: Sessions.Info, text: string) => void
   /** Gets the plan, lets each feature apply it, and reports the start of the step. */
   readonly prepare: (request: ModelRequest.Info) => Promise<Plan.Info>
+  /** Applies the last plan again, to a request that shares its start with the agent's and so their cache. */
+  readonly repeat: (request: ModelRequest.Info) => Plan.Info
   /** With no reason, as for a reload of the plugin, sessions stay open. */
   readonly close: (reason: EndReason | undefined) => Promise<void>
 }
@@ -76,6 +78,11 @@ export function create(options: Options): Interface {
     session.model ??= found?.model
   }
 
+  function apply(request: ModelRequest.Info, plan: Plan.Info): Plan.Info {
+    for (const { edit } of features) if (edit) safely(edit)(request, plan)
+    return plan
+  }
+
   /** Side calls that the hand-over brings need opencode's environment, and opencode is about to go. */
   async function leaveRunner(signal: AbortSignal): Promise<void> {
     if (!(await worker.expected(signal))) return
@@ -97,10 +104,11 @@ export function create(options: Options): Interface {
       await session.known
       const asked = features.map(({ ask }) => ask && safely(ask)(request))
       const plan = await plans.next(Object.assign(reporter.origin(session), ...asked) as Plan.Request)
-      for (const { edit } of features) if (edit) safely(edit)(request, plan)
+      apply(request, plan)
       reporter.report(session, { type: "step.start" })
       return plan
     },
+    repeat: (request) => apply(request, plans.last(reporter.origin(request.session))),
     async close(reason) {
       // First, or the work that a hand-over brings could be leased to a process that is leaving.
       await Wait.atMost(CLOSE_STEP_LIMIT_MS, worker.stop)

@@ -26,4 +26,26 @@ describe.each([...Stage.LINES])("opencode %s", (line) => {
     ])
     expect(world.faults()).toBe("")
   })
+
+  test("a compaction is booked to its session and a title is not; the plan's text is in the one system message", async () => {
+    await using world = await World.withOpencode(line)
+    const { model } = world
+    const isSummary = ({ raw }: ScriptedModel.Request) => raw.includes("<template>")
+    const isTitle = (request: ScriptedModel.Request) => request.tools.length === 0 && !isSummary(request)
+    await world.json("facts", "add", "Deploy with the script in tools/ship")
+    model.intercept = (request) => (isSummary(request) ? { text: "## Objective\n- Work" } : undefined)
+    model.script({ calls: [world.opencode.shell("echo")], usage: { input: 199_000 } })
+
+    const { session } = await world.finish("Work")
+
+    const [first, summary] = [world.steps()[0]!, model.requests.find(isSummary)!]
+    expect(first.system).toEqual([expect.stringContaining("tools/ship")])
+    expect(model.requests.find(isTitle)!.raw).not.toContain("tools/ship")
+    // 2.x reads a summary's start from the agent's cache, so it has to be the same.
+    if (line === "2.x") expect(summary.system).toEqual(first.system)
+    else expect(summary.raw).not.toContain("tools/ship")
+    const booked = ScriptedModel.total(model.requests.filter((request) => !isTitle(request)))
+    expect(await world.session(session)).toMatchObject({ turns: 1, tokens: booked })
+    expect(world.faults()).toBe("")
+  })
 })

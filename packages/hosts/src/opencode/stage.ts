@@ -1,5 +1,5 @@
 export * as Stage from "./stage"
-import { join } from "node:path"
+import { dirname, join } from "node:path"
 import type { Command } from "../command"
 import { Binary } from "../rehearsal/binary"
 import { Sandbox } from "../rehearsal/sandbox"
@@ -65,6 +65,14 @@ function baseConfig(modelUrl: string): object {
   return { model: "mock/free", enabled_providers: ["mock"], provider: { mock } }
 }
 
+/** 1.x fetches its plugin types unless they seem to be there. A short run leaves that fetch's lock, which stalls the next for a minute. */
+function skipDependencies(sandbox: Sandbox.Interface, folder: string): void {
+  const manifest = { dependencies: { "@opencode-ai/plugin": "*" } }
+  sandbox.write(join(folder, "package.json"), JSON.stringify(manifest))
+  sandbox.write(join(folder, "package-lock.json"), JSON.stringify({ packages: { "": manifest } }))
+  sandbox.write(join(folder, "node_modules", ".keep"), "")
+}
+
 /** Real opencode in a sandbox, on a scripted model. `config` goes on top of the base config. */
 export async function create(
   sandbox: Sandbox.Interface,
@@ -79,7 +87,8 @@ export async function create(
     join(sandbox.home, ".config", "opencode", "opencode.json"),
     JSON.stringify({ ...baseConfig(modelUrl), ...config }, null, 2),
   )
-  if (line === "2.x") {
+  if (line === "1.x") skipDependencies(sandbox, dirname(path))
+  else {
     // The default port is the same under every HOME, and may be the user's own service.
     const { exit, stderr } = await command("service", "set", "port", String(Sandbox.freePort()))
     if (exit !== 0) throw new Error(`opencode's service could not be given a port of its own: ${stderr}`)

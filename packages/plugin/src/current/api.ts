@@ -52,6 +52,7 @@ export interface SessionHooks {
   readonly prompt: { readonly sessionID: string; readonly prompt: { readonly text: string } }
   readonly context: Request
   readonly compaction: Request
+  readonly generate: Request
   readonly retry: { readonly sessionID: string; readonly error: Failure; decision: { readonly retry: boolean } }
 }
 

@@ -2,12 +2,16 @@ export * as Setup from "./setup"
 import type { Launch } from "@tenure/client/link/launch"
 import { Safety } from "@tenure/client/link/safety"
 import { Scrub } from "@tenure/rules/scrub"
+import { Wait } from "@tenure/client/link/wait"
 import { ModelName } from "../model-name"
 import { Shim } from "../shim"
 import { SideSessions } from "../side-call/side-sessions"
 import type { Api } from "./api"
 import { SideCalls } from "./side-calls"
 import { Watch } from "./watch"
+
+/** The clean-up can overtake the event that says why it runs. */
+const SHUTDOWN_EVENT_MS = 300
 
 /** Wires the shim into opencode 2.x, for one directory. Returns the clean-up. */
 export async function run(target: Launch.Target, context: Api.Context): Promise<() => Promise<void>> {
@@ -36,15 +40,16 @@ export async function run(target: Launch.Target, context: Api.Context): Promise<
   if (watch) {
     await context.session.hook("prompt", safely(watch.prompt))
     await context.session.hook("compaction", safely(watch.compaction))
+    await context.session.hook("generate", safely(watch.generate))
     await context.tool.hook("execute.before", safely(watch.before))
     await context.tool.hook("execute.after", safely(watch.after))
     for (const { setup } of shim.features) if (setup) await safely(setup)()
   }
 
   /** A clean-up without this is only a reload of the plugin. */
-  let shutDown = false
+  const shutDown = Promise.withResolvers<"exit">()
   const handle = safely((event: Api.Event) => {
-    if (event.type === "location.shutdown") shutDown ||= (event.location?.directory ?? directory) === directory
+    if (event.type === "location.shutdown" && event.location?.directory === directory) shutDown.resolve("exit")
     const side = sides.find(event.data?.sessionID)
     if (side) SideCalls.follow(side, event)
     else if (event.data) watch?.event(event)
@@ -55,7 +60,7 @@ export async function run(target: Launch.Target, context: Api.Context): Promise<
   })()
 
   return async () => {
-    if (shim) await safely(shim.close)(shutDown ? "exit" : undefined)
+    if (shim) await safely(shim.close)(await Wait.atMost(SHUTDOWN_EVENT_MS, () => shutDown.promise))
     unsubscribe.abort()
   }
 }

@@ -12,6 +12,7 @@ export interface Interface {
   readonly prompt: (input: Api.SessionHooks["prompt"]) => void
   readonly context: (request: Api.Request) => Promise<void>
   readonly compaction: (request: Api.Request) => void
+  readonly generate: (request: Api.Request) => void
   readonly before: (call: Api.ToolHooks["execute.before"]) => void
   readonly after: (call: Api.ToolHooks["execute.after"]) => void
   readonly event: (event: Api.Event) => void
@@ -71,10 +72,12 @@ export function create(shim: Shim.Interface): Interface {
       case "form.replied":
       case "form.cancelled":
         return shim.report(session, { type: "wait.end", at })
-      case "session.compaction.ended": {
+      case "session.compaction.ended":
+      case "session.compaction.failed": {
         const model = data.model ? ModelName.format(data.model) : session.model
         shim.report(session, { type: "step.end", at, purpose: "compaction", model, ...Usage.read(data) })
-        return shim.report(session, { type: "compaction", at })
+        if (type === "session.compaction.ended") shim.report(session, { type: "compaction", at })
+        return
       }
       case "session.model.selected":
         session.model = ModelName.format(data.model!)
@@ -82,6 +85,14 @@ export function create(shim: Shim.Interface): Interface {
       case "session.deleted":
         return shim.sessionEnded(session, "deleted")
     }
+  }
+
+  /** opencode sends these with the agent's own system text, tools and history, so that they are read from its cache. */
+  function repeatPlan(request: Api.Request): Sessions.Info | undefined {
+    const session = shim.claim(request.sessionID)
+    const system = session && shim.repeat(Request.view(session, request)).system
+    if (system) Request.addSystem(request, system)
+    return session
   }
 
   return {
@@ -99,10 +110,11 @@ export function create(shim: Shim.Interface): Interface {
       const { system } = await shim.prepare(Request.view(session, request))
       if (system) Request.addSystem(request, system)
     },
-    compaction({ sessionID }) {
-      const session = shim.claim(sessionID)
+    compaction(request) {
+      const session = repeatPlan(request)
       if (session) shim.report(session, { type: "step.start" })
     },
+    generate: repeatPlan,
     before(call) {
       const session = shim.claim(call.sessionID)
       if (session) shim.callStarted(session, callId(session, call), call.tool, call.input)
