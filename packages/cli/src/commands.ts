@@ -3,10 +3,13 @@ import { config } from "./commands/config"
 import { demo } from "./commands/demo"
 import { doctor } from "./commands/doctor"
 import { facts } from "./commands/facts"
+import { forget } from "./commands/forget"
 import { guard } from "./commands/guard"
 import { handover } from "./commands/handover"
+import { importHistory } from "./commands/import"
 import { install, uninstall } from "./commands/install"
 import { replay } from "./commands/replay"
+import { report } from "./commands/report"
 import { serve } from "./commands/serve"
 import { sessions } from "./commands/sessions"
 import { sideCall } from "./commands/side-call"
@@ -22,7 +25,10 @@ export const commands = [
   status,
   doctor,
   config,
+  importHistory,
+  report,
   sessions,
+  forget,
   facts,
   guard,
   replay,

@@ -2,6 +2,7 @@ export * as Adapter from "./adapter"
 import type { Launch } from "@tenure/client/link/launch"
 import type { Host } from "@tenure/schema/host"
 import type { Work } from "@tenure/schema/work"
+import type { Piece } from "./history/piece"
 import type { Hook } from "./hook/hook"
 import type { Transcript } from "./transcript/transcript"
 
@@ -37,6 +38,8 @@ export interface Interface extends Host.Profile {
   readonly hooks?: Hook.Dialect
   /** For a host that keeps its history in files of JSON lines. */
   readonly transcript?: Transcript.Format
+  /** For a host that keeps it in another way. */
+  readonly history?: Piece.Finder
 }
 
 export const userHome = (env: NodeJS.ProcessEnv): string => {

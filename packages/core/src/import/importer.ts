@@ -12,6 +12,7 @@ import { Tombstones } from "../retention/tombstones"
 import { Member } from "../session/member"
 import { Members } from "../session/members"
 import { Sql } from "../store/sql"
+import { Marks } from "./marks"
 
 /** Takes in what was read from the hosts' stored history. A batch and its marks are stored together or not at all. */
 export interface Interface {
@@ -39,16 +40,6 @@ export const layer = Layer.effect(
     const handovers = yield* Handovers.Service
     const tombstones = yield* Tombstones.Service
     const project = yield* Projection.make
-
-    const marks = Effect.map(
-      sql<{
-        source: string
-        stamp: string | null
-        cursor: string | null
-      }>`SELECT source, stamp, cursor FROM import_mark`,
-      (rows) =>
-        rows.map(({ source, stamp, cursor }) => ({ source, stamp: stamp ?? undefined, cursor: cursor ?? undefined })),
-    )
 
     /** Requests go straight into the ledger: as events they would take most of an import's time, and soon be dropped. */
     const book = Effect.fnUntraced(function* (
@@ -107,7 +98,7 @@ export const layer = Layer.effect(
       batch: History.Batch,
       events: readonly Event.Info[],
       projectIds: ReadonlyMap<string, string>,
-      marked: readonly MarkRow[],
+      marked: readonly Marks.Owned[],
     ) {
       const known = yield* members.lock(keysOf(events))
       const before = new Set(known.keys())
@@ -124,11 +115,7 @@ export const layer = Layer.effect(
           events.filter((event) => event.type !== "end" && detailed(event)),
           batch.side_calls ?? false,
         )
-      yield* Sql.inChunks(
-        marked,
-        (chunk) => sql`INSERT INTO import_mark ${sql.insert(chunk)} ON CONFLICT (source) DO UPDATE
-        SET session = COALESCE(excluded.session, import_mark.session), stamp = excluded.stamp, cursor = excluded.cursor`,
-      )
+      yield* Marks.save(sql, marked)
       return known
         .values()
         .filter((member) => member.parent === null && !before.has(member.key))
@@ -148,29 +135,14 @@ export const layer = Layer.effect(
       // History is the past, so an event with no time is not taken to be new.
       const kept = (event: Event.Info): boolean =>
         !tombstones.covers(event.at ?? 0, Member.keyOf(event), parentOf(event), projectIds.get(event.directory))
-      const marked = new Map(parts.map(({ mark, events }) => [mark.source, markRow(mark, events, kept)]))
-      const sessions = yield* store(batch, valid.filter(kept), projectIds, [...marked.values()])
+      const marked = parts.map(({ mark, events }) => {
+        const last = events.findLast(kept)
+        return { mark, session: last && Member.keyOf(last) }
+      })
+      const sessions = yield* store(batch, valid.filter(kept), projectIds, marked)
       return { sessions, skipped: batch.parts.reduce((sum, part) => sum + part.events.length, 0) - valid.length }
     })
 
-    return Service.of({ marks, add })
+    return Service.of({ marks: Marks.list(sql), add })
   }),
 )
-
-type MarkRow = Record<"source" | "session" | "stamp" | "cursor", string | null>
-
-/** A cursor names its session and directory, so that of a forgotten one is not kept. */
-function markRow(
-  { source, stamp, cursor }: History.Mark,
-  events: readonly Event.Info[],
-  kept: (event: Event.Info) => boolean,
-): MarkRow {
-  const owner = events.findLast(kept)
-  const forgotten = events.length > 0 && !owner
-  return {
-    source,
-    session: owner ? Member.keyOf(owner) : null,
-    stamp: stamp ?? null,
-    cursor: forgotten ? null : (cursor ?? null),
-  }
-}

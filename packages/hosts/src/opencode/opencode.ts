@@ -1,6 +1,7 @@
 export * as Opencode from "./opencode"
 import { existsSync } from "node:fs"
 import type { Adapter } from "../adapter"
+import { OpencodeHistory } from "./history"
 import { Install } from "./install"
 import { OneShot } from "./one-shot"
 import { Program } from "./program"
@@ -14,4 +15,5 @@ export const adapter: Adapter.Interface = {
   uninstall: Install.uninstall,
   doctor: Install.doctor,
   oneShot: OneShot.call,
+  history: OpencodeHistory.find,
 }
