@@ -31,6 +31,11 @@ const gauges = [
   gauge("tenure_side_calls_today", "Side calls made today", ({ today }) => today.side_calls),
   gauge("tenure_side_call_cost_today_usd", "What side calls cost today", ({ today }) => today.side_call_cost),
   gauge("tenure_problems", "Problems that `tenure doctor` would list", (status) => status.problems.length),
+  gauge(
+    "process_cpu_seconds_total",
+    "Processor time used",
+    () => (process.cpuUsage().user + process.cpuUsage().system) / 1e6,
+  ),
   gauge("process_resident_memory_bytes", "Resident memory", () => process.memoryUsage.rss()),
 ]
 
