@@ -23,7 +23,8 @@ export function totals(json: string) {
       input: sums.inputTokens,
       cache_read: sums.cacheReadTokens,
       cache_write: sums.cacheCreationTokens,
-      output: sums.outputTokens,
+      // It counts Gemini's thoughts in the total and the cost, but not as output.
+      output: sums.totalTokens - sums.inputTokens - sums.cacheReadTokens - sums.cacheCreationTokens,
     },
     cost: (sums.totalCost ?? sums.costUSD) as number,
   }

@@ -67,7 +67,6 @@ test.each([...Stage.LINES])(
     const own = line === "2.x" ? ["--standalone"] : []
     await opencode.command("run", ...own, "--model", "mock/paid", "--session", session, "--fork", "second")
     expect(await imported(world)).toMatchObject({ requests: 5, tokens: ScriptedModel.total(world.steps()) })
-    console.log(line, await ccusage(world, "opencode"), ScriptedModel.total(world.steps()))
   },
 )
 

@@ -39,6 +39,9 @@ export function create(shim: Shim.Interface): Interface {
   /** The model of each step under way: the user may switch while it runs, and its end does not name one. */
   const stepModels = new Map<string | undefined, string>()
 
+  /** The request key of each compaction under way, as an import of the session names it. */
+  const compactions = new WeakMap<Sessions.Info, string>()
+
   function stepEnded(session: Sessions.Info, { data, created }: Api.Event): void {
     const request = data.assistantMessageID
     const model = stepModels.get(request) ?? session.model
@@ -72,10 +75,14 @@ export function create(shim: Shim.Interface): Interface {
       case "form.replied":
       case "form.cancelled":
         return shim.report(session, { type: "wait.end", at })
+      case "session.compaction.started":
+        return void compactions.set(session, `compaction:${at}`)
       case "session.compaction.ended":
       case "session.compaction.failed": {
         const model = data.model ? ModelName.format(data.model) : session.model
-        shim.report(session, { type: "step.end", at, purpose: "compaction", model, ...Usage.read(data) })
+        const request = compactions.get(session)
+        compactions.delete(session)
+        shim.report(session, { type: "step.end", at, request, purpose: "compaction", model, ...Usage.read(data) })
         if (type === "session.compaction.ended") shim.report(session, { type: "compaction", at })
         return
       }
