@@ -1,7 +1,7 @@
 export * as Core from "./core"
 import { Effect, Layer } from "effect"
 import { Cutter } from "./context/cutter"
-import { Savings } from "./context/saving/savings"
+import { Accounts } from "./context/saving/accounts"
 import { Tools } from "./context/tools/tools"
 import { Deliveries } from "./delivery/deliveries"
 import { Routes } from "./delivery/routes"
@@ -40,7 +40,7 @@ const guard = Layer.mergeAll(Guard.layer, Budget.layer, Routes.layer).pipe(
   Layer.provideMerge(Layer.mergeAll(Flags.layer, Deliveries.layer)),
 )
 
-const context = Layer.provideMerge(Cutter.layer, Layer.mergeAll(Tools.layer, Savings.layer))
+const context = Layer.provideMerge(Cutter.layer, Layer.mergeAll(Tools.layer, Accounts.layer))
 
 /** Every service, given a store and a `Machine`. Nothing runs by itself until `run` does. */
 export const layer = Layer.empty.pipe(

@@ -9,6 +9,8 @@ import type { ApiV1 } from "./v1/api"
 export interface Info {
   /** More fields for the plan request. */
   readonly ask?: (request: ModelRequest.Info) => Partial<Plan.Request>
+  /** Changes the request while the plan is on its way, and so before any edit. It must keep a deadline of its own. */
+  readonly shape?: (request: ModelRequest.Info) => Promise<void>
   /** Applies the plan. Features edit in the order of their list. */
   readonly edit?: (request: ModelRequest.Info, plan: Plan.Info) => void
   readonly work?: Worker.Handlers

@@ -7,6 +7,9 @@ import type { ApiV1 } from "./v1/api"
 export interface Result {
   readonly call: string
   readonly tool: string
+  /** The index of its message. */
+  readonly place: number
+  readonly failed: boolean
   /** Absent when the result is not just text, such as an image. */
   readonly text: string | undefined
   /** Both edits last for this request only; opencode's stored history stays as it is. */

@@ -22,6 +22,9 @@ const MAX_AGE_MS = 14 * 86_400_000
 
 export const folder = (home: string): string => join(home, "plans")
 
+export const path = (home: string, name: string): string =>
+  join(folder(home), `${createHash("sha256").update(name).digest("hex").slice(0, 32)}.json`)
+
 async function prune(home: string): Promise<void> {
   for (const name of await readdir(folder(home))) {
     const file = join(folder(home), name)
@@ -33,12 +36,10 @@ export function create(home: string, onError: (error: unknown) => void): Interfa
   const held = new Map<string, { plan: Plan.Info; written?: string }>()
   const ofSession = ({ host, session }: Key): string => `${host}\nsession\n${session}`
   const ofDirectory = ({ host, directory }: Key): string => `${host}\ndirectory\n${directory}`
-  const path = (name: string): string =>
-    join(folder(home), `${createHash("sha256").update(name).digest("hex").slice(0, 32)}.json`)
 
   function read(name: string): Plan.Info | undefined {
     try {
-      return JSON.parse(readFileSync(path(name), "utf8")) as Plan.Info
+      return JSON.parse(readFileSync(path(home, name), "utf8")) as Plan.Info
     } catch {
       return undefined
     }
@@ -59,7 +60,7 @@ export function create(home: string, onError: (error: unknown) => void): Interfa
     setTimeout(() => {
       const text = JSON.stringify(entry.plan)
       try {
-        if (text !== entry.written) Home.writePrivate(path(name), text)
+        if (text !== entry.written) Home.writePrivate(path(home, name), text)
         entry.written = text
       } catch (error) {
         onError(error)

@@ -12,8 +12,8 @@ type Question<T> = (client: Client, signal: AbortSignal) => Promise<T>
 export interface Interface {
   /** The service's plan or, past a short deadline, the last one. It never rejects. */
   readonly next: (request: Plan.Request) => Promise<Plan.Info>
-  /** Any other question that the agent waits for, under the same deadline. It never rejects. */
-  readonly quickly: <T>(question: Question<T>) => Promise<T | undefined>
+  /** Any other question that the agent waits for, under the same deadline as a plan or a session's `first`. It never rejects. */
+  readonly quickly: <T>(question: Question<T>, first?: boolean) => Promise<T | undefined>
   /** The last plan, without asking. */
   readonly last: (request: PlanStore.Key) => Plan.Info
 }
@@ -53,7 +53,7 @@ export function create(line: Line.Interface, outbox: Outbox.Interface, onError: 
 
   return {
     last: store.recall,
-    quickly: (question) => ask(question, false).catch(() => void line.doubt()),
+    quickly: (question, first = false) => ask(question, first).catch(() => void line.doubt()),
     async next(request) {
       const question: Question<Plan.Info> = (client, signal) =>
         outbox.carry(client, signal, (events) => client.plan.next({ ...request, events }, { signal }))

@@ -13,7 +13,7 @@ import { Settings } from "../setting/settings"
 import { Course } from "./course"
 import { Enrolment } from "./enrolment"
 import { Batch } from "./mask/batch"
-import { Savings } from "./saving/savings"
+import { Accounts } from "./saving/accounts"
 import { Tally } from "./saving/tally"
 import { ContextSettings } from "./settings"
 import { Terms } from "./terms"
@@ -47,7 +47,7 @@ export const layer = Layer.effect(
     const projects = yield* Projects.Service
     const settings = yield* Settings.Service
     const tools = yield* Tools.Service
-    const savings = yield* Savings.Service
+    const accounts = yield* Accounts.Service
     /** Latest last. */
     const sessions = new Map<string, Held>()
 
@@ -118,7 +118,7 @@ export const layer = Layer.effect(
       const booked: Readonly<Record<string, Tally.Share>> =
         prune || trim || mask ? { ...shares, tools: toolsShare } : shares
       const tallies = Record.map(booked, (share) => Tally.of(share, course.cachedChars, cold, rates))
-      yield* savings.book({ session: key, at, shadow, steps: held.enrolment.steps, tallies })
+      yield* accounts.book({ session: key, at, shadow, steps: held.enrolment.steps, tallies })
 
       held.shadow = shadow
       held.token = randomUUID()

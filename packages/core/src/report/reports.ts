@@ -3,6 +3,7 @@ import type { Report } from "@tenure/schema/report"
 import type { Session } from "@tenure/schema/session"
 import { Context, Effect, Layer } from "effect"
 import { SqlClient } from "effect/sql/SqlClient"
+import { Accounts } from "../context/saving/accounts"
 import type { Errors } from "../errors"
 import { Requests } from "../ledger/requests"
 import { Usage } from "../ledger/usage"
@@ -35,6 +36,7 @@ export const layer = Layer.effect(
   Service,
   Effect.gen(function* () {
     const sql = yield* SqlClient
+    const accounts = yield* Accounts.Service
     const daily = yield* Daily.Service
     const members = yield* Members.Service
     const settings = yield* Settings.Service
@@ -72,6 +74,8 @@ export const layer = Layer.effect(
       if (byCost) rows.sort(dearestFirst)
       const total = Sums.toTotals(Sums.total(sums))
       const kinds = yield* others(scope)
+      const { host, project, since, until } = scope
+      const cuts = yield* accounts.total({ host, project, from: since?.from, to: until && until.until - 1 })
       return {
         by,
         zone: scope.zone,
@@ -82,7 +86,7 @@ export const layer = Layer.effect(
         unpriced_models: total.unpriced_requests > 0 ? yield* unpricedModels(scope) : [],
         waste: Waste.list(kinds),
         studied_cost: Usage.dollars(kinds.get(Waste.STUDIED)?.cost ?? 0),
-        savings: yield* Savings.of(sql, scope),
+        savings: yield* Savings.of(sql, scope, cuts),
       }
     })
 

@@ -1,5 +1,6 @@
 export * as Savings from "./savings"
 import type { Report } from "@tenure/schema/report"
+import type { Saving } from "@tenure/schema/saving"
 import { Effect } from "effect"
 import type { SqlClient } from "effect/sql/SqlClient"
 import type { Errors } from "../errors"
@@ -11,8 +12,9 @@ const signedDollars = (cost: number): number => (cost < 0 ? -Usage.dollars(-cost
 export const of = Effect.fnUntraced(function* (
   sql: SqlClient,
   scope: Scope.Info,
+  cuts: Saving.Info,
 ): Effect.fn.Return<Report.Savings, Errors.Store> {
-  const parts: Report.Saving[] = []
+  const parts = cuts.parts.map(({ mechanism, title, net }) => ({ kind: mechanism, title, cost: signedDollars(net) }))
   const [own] = yield* sql<{ calls: number; cost: number; unpriced: number }>`
     SELECT COUNT(*) AS calls, COALESCE(SUM(side_call.cost), 0) AS cost, COUNT(*) - COUNT(side_call.cost) AS unpriced
     FROM side_call JOIN session ON session.key = side_call.session

@@ -17,6 +17,7 @@ export interface Part extends Text {
 }
 
 export interface Message {
+  readonly id?: string
   readonly role: string
   readonly content: readonly Part[]
 }
@@ -98,6 +99,15 @@ export interface Command {
   readonly execute: (input: { readonly sessionID: string }) => unknown
 }
 
+export interface Tool {
+  readonly name: string
+  readonly description: string
+  readonly input: object
+  /** Without this it can be called only from inside `execute`. */
+  readonly options: { readonly codemode: false }
+  readonly execute: (input: unknown, call: { readonly sessionID: string }) => Promise<object>
+}
+
 export interface Context {
   readonly command: {
     readonly transform: (edit: (commands: { readonly add: (command: Command) => void }) => void) => Promise<unknown>
@@ -105,7 +115,10 @@ export interface Context {
   readonly rpc: { readonly register: (definition: object, handlers: object) => Promise<Channel> }
   readonly location: { readonly directory: string }
   readonly event: { readonly subscribe: (options: { readonly signal: AbortSignal }) => AsyncIterable<Event> }
-  readonly tool: { readonly hook: Register<ToolHooks> }
+  readonly tool: {
+    readonly hook: Register<ToolHooks>
+    readonly transform: (edit: (tools: { readonly add: (tool: Tool) => void }) => void) => Promise<unknown>
+  }
   readonly session: {
     readonly hook: Register<SessionHooks>
     readonly get: OfSession<unknown, Session>

@@ -16,7 +16,7 @@ function textOf(result: Value): string | undefined {
 }
 
 /** A copy that keeps the class of opencode's object. The original may be part of its cached history. */
-const copy = <T extends object>(original: T, change: Partial<T>): T =>
+export const copy = <T extends object>(original: T, change: Partial<T>): T =>
   Object.assign(Object.create(Object.getPrototypeOf(original) as object) as T, original, change)
 
 function resultAt(messages: Api.Message[], place: number, slot: number): ModelRequest.Result {
@@ -28,6 +28,8 @@ function resultAt(messages: Api.Message[], place: number, slot: number): ModelRe
   return {
     call: part().id!,
     tool: part().name!,
+    place,
+    failed: part().result!.type === "error",
     get text() {
       return textOf(part().result!)
     },

@@ -25,7 +25,7 @@ export interface ToolState {
   readonly input?: unknown
   readonly output?: string
   readonly error?: string
-  readonly metadata?: { readonly exit?: unknown }
+  readonly metadata?: { readonly exit?: unknown; readonly truncated?: boolean }
   readonly time?: { readonly compacted?: number }
 }
 
@@ -73,6 +73,7 @@ type Hook<Input, Output = unknown> = (input: Input, output: Output) => unknown
 export interface Hooks {
   readonly config?: Hook<{
     command?: Readonly<Record<string, { readonly template: string; readonly description?: string } | undefined>>
+    readonly mcp?: Readonly<Record<string, unknown>>
     readonly agent?: Readonly<Record<string, { readonly prompt?: string } | undefined>>
   }>
   readonly event?: Hook<{ readonly event: Event }>
@@ -84,6 +85,7 @@ export interface Hooks {
   readonly "experimental.chat.messages.transform"?: Hook<unknown, { readonly messages: Message[] }>
   readonly "experimental.chat.system.transform"?: Hook<{ readonly sessionID?: string }, { readonly system: string[] }>
   readonly "experimental.session.compacting"?: Hook<{ readonly sessionID: string }>
+  readonly "tool.definition"?: Hook<{ readonly toolID: string }, { readonly description: string }>
   readonly "tool.execute.before"?: Hook<Call, { readonly args: unknown }>
   readonly "tool.execute.after"?: Hook<
     Call & { readonly args: unknown },
@@ -110,7 +112,19 @@ interface Prompt {
   readonly parts: readonly { readonly type: "text"; readonly text: string; readonly synthetic?: boolean }[]
 }
 
+export interface Rule {
+  readonly permission: string
+  readonly pattern: string
+  readonly action: string
+}
+
+export interface Agent {
+  readonly name: string
+  readonly permission: readonly Rule[]
+}
+
 export interface Client {
+  readonly app: { readonly agents: Request<undefined, readonly Agent[]> }
   readonly tui: { readonly showToast: Request<{ readonly message: string }> }
   readonly session: {
     readonly get: Request<undefined, { readonly parentID?: string }>

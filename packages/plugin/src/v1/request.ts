@@ -13,6 +13,8 @@ function resultAt(messages: ApiV1.Message[], place: number, slot: number): Model
   return {
     call: part().callID!,
     tool: part().tool!,
+    place,
+    failed: field === "error",
     get text() {
       return part().state![field]
     },

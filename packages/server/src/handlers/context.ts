@@ -1,5 +1,5 @@
 import { Cutter } from "@tenure/core/context/cutter"
-import { Savings } from "@tenure/core/context/saving/savings"
+import { Accounts } from "@tenure/core/context/saving/accounts"
 import { Tools } from "@tenure/core/context/tools/tools"
 import { Api } from "@tenure/protocol/api"
 import { Effect } from "effect"
@@ -11,11 +11,11 @@ export const contextHandlers = HttpApiBuilder.group(
   "context",
   Effect.fnUntraced(function* (handlers) {
     const cutter = yield* Cutter.Service
-    const savings = yield* Savings.Service
+    const accounts = yield* Accounts.Service
     const tools = yield* Tools.Service
     return handlers.handleAll({
       next: ({ payload }) => answer(cutter.next(payload)),
-      saving: ({ query }) => answer(savings.total(query)),
+      saving: ({ query }) => answer(accounts.total(query)),
       tools: ({ query }) => answer(tools.list(query.directory)),
       changeTools: ({ payload }) => answer(tools.change(payload)),
       judgeTools: ({ payload }) => answer(tools.judge(payload.directory, payload.host, payload.offers)),

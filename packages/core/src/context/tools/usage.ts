@@ -1,4 +1,5 @@
 export * as Usage from "./usage"
+import { Offer } from "@tenure/rules/offer"
 import type { Tool } from "@tenure/schema/tool"
 import { FromEvent } from "../../call/from-event"
 
@@ -39,11 +40,6 @@ export function isEssential(name: string): boolean {
   return ALWAYS.test(name) || FromEvent.kindOf({ tool: name, input: null }) !== "other"
 }
 
-/** Whether a call of `tool` is a use of what is offered as `name`. */
-export function covers(name: string, tool: string): boolean {
-  return tool === name || tool.startsWith(`${name}_`)
-}
-
 export function fresh({ name, via, chars }: Tool.Offer): Record {
   return { name, via: via ?? null, chars, unused: 0, absent: 0, used_at: null, kept: 0 }
 }
@@ -58,7 +54,7 @@ export function learn(records: ReadonlyArray<Record>, { offers, used, counts, at
     const offer = offered.get(before.name)
     if (told && !offer) return { ...before, absent: before.absent + Number(counts) }
     const record = { ...before, absent: 0, ...(told && offer && { chars: offer.chars, via: offer.via }) }
-    const called = [...used].some((tool) => covers(record.name, tool))
+    const called = [...used].some((tool) => Offer.covers(record.name, tool))
     return called ? { ...record, unused: 0, used_at: at } : { ...record, unused: record.unused + Number(counts) }
   })
 }
@@ -78,7 +74,7 @@ export function isOffered(record: Record): boolean {
 
 /** Of the offers of a host that never says what it offers, given how many sessions the project has had. */
 export function infer(offer: Tool.Offer, records: ReadonlyArray<Record>, sessions: number): Record {
-  const covered = records.filter(({ name }) => covers(offer.name, name))
+  const covered = records.filter(({ name }) => Offer.covers(offer.name, name))
   const uses = covered.flatMap(({ used_at }) => used_at ?? [])
   return {
     ...fresh(offer),

@@ -1,4 +1,4 @@
-export * as Savings from "./savings"
+export * as Accounts from "./accounts"
 import { Saving } from "@tenure/schema/saving"
 import { Array, Context, Effect, Layer, Semaphore } from "effect"
 import { SqlClient } from "effect/sql/SqlClient"
@@ -33,7 +33,7 @@ export interface Interface {
   readonly total: (query: Saving.Query) => Effect.Effect<Saving.Info, Errors.Store>
 }
 
-export class Service extends Context.Service<Service, Interface>()("@tenure/Savings") {}
+export class Service extends Context.Service<Service, Interface>()("@tenure/Accounts") {}
 
 type Row = Tally.Info & { readonly mechanism: Saving.Mechanism; readonly shadow: number }
 
@@ -73,7 +73,7 @@ export const layer = Layer.effect(
       if (waiting.push(entry) === 1) yield* Effect.forkIn(Effect.delay(flushQuietly, WRITE_AFTER_MS), scope)
     })
 
-    const total: Interface["total"] = Effect.fn("Savings.total")(function* ({
+    const total: Interface["total"] = Effect.fn("Accounts.total")(function* ({
       from = 0,
       to = 8.64e15,
       host,
