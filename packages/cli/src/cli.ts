@@ -1,7 +1,7 @@
 import { runMain } from "@effect/platform-bun/BunRuntime"
 import { layer } from "@effect/platform-bun/BunServices"
 import { Version } from "@tenure/client/link/version"
-import { Console, Effect } from "effect"
+import { Console, Effect, Logger } from "effect"
 import { CliConfig, Command, GlobalFlag } from "effect/cli"
 import { commands } from "./commands"
 import { Text } from "./text"
@@ -22,6 +22,9 @@ export function run(args: readonly string[]): void {
   const usage = args.includes("--json") ? { ...console, log: console.error } : console
   Command.runWith(tenure, { version: Version.current })(args).pipe(
     Effect.catchTag("Cli.Failure", ({ message }) => fail(message)),
+    // Left to the runtime, a fault of Tenure's own would be logged to standard output.
+    Effect.catchDefect((defect) => fail(defect instanceof Error ? (defect.stack ?? defect.message) : String(defect))),
+    Effect.provideService(Logger.LogToStderr, true),
     Effect.provideService(Console.Console, usage),
     Effect.provide([
       layer,
