@@ -6,7 +6,7 @@ export interface Options {
   readonly env: NodeJS.ProcessEnv
   readonly stdin?: string
   readonly limitMs: number
-  /** Ends the program as soon as a line of its standard output passes this. */
+  /** Ends the program as soon as a line of either of its outputs passes this. */
   readonly until?: (line: string) => boolean
 }
 
@@ -67,8 +67,9 @@ export async function run(command: readonly string[], { cwd, env, stdin, limitMs
   const limit = setTimeout(end, limitMs)
   running.add(end)
   try {
-    const output = until ? watch(child.stdout, (line) => until(line) && end()) : child.stdout.text()
-    const [stdout, stderr] = await Promise.all([output, child.stderr.text(), child.exited])
+    const read = (output: typeof child.stdout): Promise<string> =>
+      until ? watch(output, (line) => until(line) && end()) : output.text()
+    const [stdout, stderr] = await Promise.all([read(child.stdout), read(child.stderr), child.exited])
     return { exit: (ended ? undefined : child.exitCode) ?? undefined, stdout, stderr }
   } finally {
     clearTimeout(limit)

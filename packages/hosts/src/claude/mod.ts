@@ -45,19 +45,35 @@ type On = <Input, Output>(
   hook: ($: Engine, input: Input, next: (input: Input) => Promise<Output>) => Promise<Output>,
 ) => unknown
 
-interface Place {
-  readonly session_id: string
-  readonly cwd: string
+interface Setting {
+  readonly place: { readonly session_id: string; readonly cwd: string }
+  readonly leastMs: string | undefined
+  /** Claude Code would send even a loopback request to the proxy, token and all. */
+  readonly proxied: boolean
 }
 
 let address: Exchange.Address | undefined
 let turnId: string | undefined
+let missedAt = 0
 /** Asked once a turn, since each question costs a hop between threads. Nothing while Tenure is turned off. */
-let place: Promise<Place | undefined> | undefined
+let setting: Promise<Setting | undefined> | undefined
 
-async function locate($: Engine): Promise<Place | undefined> {
-  const [TE_DISABLE, session_id, cwd] = await Promise.all([$.env.get("TE_DISABLE"), $.session.id(), $.session.cwd()])
-  return Environment.isDisabled({ TE_DISABLE }) ? undefined : { session_id, cwd }
+async function lookAround($: Engine): Promise<Setting | undefined> {
+  const [TE_DISABLE, leastMs, session_id, cwd, ...proxies] = await Promise.all([
+    $.env.get("TE_DISABLE"),
+    $.env.get("TENURE_PLAN_DEADLINE_MS"),
+    $.session.id(),
+    $.session.cwd(),
+    $.env.get("HTTP_PROXY"),
+    $.env.get("http_proxy"),
+    $.env.get("HTTPS_PROXY"),
+    $.env.get("https_proxy"),
+    $.env.get("ALL_PROXY"),
+    $.env.get("all_proxy"),
+  ])
+  return Environment.isDisabled({ TE_DISABLE })
+    ? undefined
+    : { place: { session_id, cwd }, leastMs, proxied: proxies.some(Boolean) }
 }
 
 async function byCommand($: Engine, stdin: string, more: readonly string[]): Promise<CommonReply.Info> {
@@ -65,10 +81,10 @@ async function byCommand($: Engine, stdin: string, more: readonly string[]): Pro
   return JSON.parse(stdout)
 }
 
-async function byHttp($: Engine, body: string): Promise<CommonReply.Info> {
+async function byHttp($: Engine, body: string, timeoutMs: number): Promise<CommonReply.Info> {
   address ??= JSON.parse(await $.fs.read(TENURE.daemonFile)) as Exchange.Address
   const { url, init } = Exchange.request(address, "claude", {}, body)
-  const { ok, text, headers } = await $.http.fetch(url, { ...init, timeoutMs: Exchange.DEADLINE_MS })
+  const { ok, text, headers } = await $.http.fetch(url, { ...init, timeoutMs })
   if (!ok || !headers[Exchange.VERSION_HEADER]) throw new Error("That is not the service.")
   const work = headers[Exchange.WORK_HEADER]
   if (work) void byCommand($, "", [`--work=${work}`]).catch(() => {})
@@ -76,16 +92,21 @@ async function byHttp($: Engine, body: string): Promise<CommonReply.Info> {
 }
 
 async function report($: Engine, fields: object): Promise<CommonReply.Info> {
-  const where = await (place ??= locate($))
-  if (!where) return {}
-  const body = JSON.stringify({ ...where, ...fields })
+  const given = await (setting ??= lookAround($))
+  if (!given) return {}
+  const body = JSON.stringify({ ...given.place, ...fields })
+  if (given.proxied) return byCommand($, body, [])
   const began = Date.now()
+  const usualMs = began - missedAt < Exchange.DISTRUST_MS ? Exchange.SHORT_DEADLINE_MS : Exchange.DEADLINE_MS
+  const limitMs = Exchange.atLeast(usualMs, given.leastMs)
   try {
-    return await byHttp($, body)
+    return await byHttp($, body, limitMs)
   } catch {
     address = undefined
     // The command spools and starts the service. After a time-out it would only wait again.
-    return Date.now() - began < Exchange.DEADLINE_MS / 2 ? byCommand($, body, []) : {}
+    if (Date.now() - began < limitMs / 2) return byCommand($, body, [])
+    missedAt = Date.now()
+    return {}
   }
 }
 
@@ -113,7 +134,7 @@ export function register(on: On): void {
   on<Turn, unknown>("turn.start", ($, turn, next) => {
     if (turn.agentId === undefined) {
       turnId = turn.turnId
-      place = undefined
+      setting = undefined
     }
     return next(turn)
   })

@@ -77,4 +77,9 @@ function read({ payload }: Hook.Call): Hook.Reading | undefined {
   )
 }
 
-export const dialect: Hook.Dialect = { read, reply: CommonReply.of }
+/** No hook can end a turn of Codex: `continue: false` only replaces the tool's result. So the agent is asked to. */
+function reply(call: Hook.Call, { context, notice, stop }: Hook.Say): object {
+  return CommonReply.of(call, { notice, context: stop ? `${stop} End your turn now, and tell the user why.` : context })
+}
+
+export const dialect: Hook.Dialect = { read, reply }

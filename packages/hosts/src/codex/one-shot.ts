@@ -41,7 +41,11 @@ const NO_TOOLS = {
 
 const configured = (settings: readonly string[]): string[] => settings.flatMap((setting) => ["--config", setting])
 
-function outcome(stdout: string): Work.Outcome | undefined {
+/** Codex has no limit on steps, and tells of a call to a tool that is not there only in its log. */
+const calledTool = (log: string): boolean => /^\S+ ERROR codex_core::tools::/m.test(log)
+
+function outcome(stdout: string, stderr: string): Work.Outcome | undefined {
+  if (calledTool(stderr)) return { error: SideWords.CALLED_A_TOOL, uncertain: true }
   const lines = stdout.split("\n").map((line) => Loose.fields(Loose.parse(line)))
   const end = lines.findLast(({ type }) => type === "turn.completed" || type === "turn.failed")
   if (!end) return undefined
@@ -69,7 +73,12 @@ export const run: Adapter.Interface["oneShot"] = async (call, _, env) => {
     const settings = [...SETTINGS, `model_catalog_json=${JSON.stringify(file)}`, `mcp_servers={${off.join(",")}}`]
     const flags = ["--json", "--ephemeral", "--skip-git-repo-check", "--sandbox=read-only", ...configured(settings)]
     const command = ["codex", "exec", ...flags, ...(call.model ? [`--model=${call.model}`] : []), "-"]
-    return await SideCommand.run(command, call, { directory, env }, outcome)
+    return await SideCommand.run(
+      command,
+      call,
+      { directory, env: { ...env, RUST_LOG: "error" }, until: calledTool },
+      outcome,
+    )
   } finally {
     rmSync(directory, { recursive: true, force: true })
   }

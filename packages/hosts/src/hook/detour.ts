@@ -1,6 +1,8 @@
 export * as Detour from "./detour"
-import { existsSync } from "node:fs"
+import { existsSync, statSync } from "node:fs"
+import { join } from "node:path"
 import { Connect } from "@tenure/client/link/connect"
+import { Home } from "@tenure/client/link/home"
 import { Launch } from "@tenure/client/link/launch"
 import { Spool } from "@tenure/client/link/spool"
 import { Version } from "@tenure/client/link/version"
@@ -15,6 +17,8 @@ import { Watch } from "./watch"
 
 // What `tenure hook` does when the service is down, slow or out of date, or has work for it.
 
+type Asked = Promise<Entry.Answer | undefined>
+
 /** `directory` is URL-encoded, as the service gave it. */
 export function startWorker(target: Launch.Target, host: string, directory: string): void {
   Launch.detach(target, ["work", `--host=${host}`, `--directory=${decodeURIComponent(directory)}`], process.env)
@@ -28,10 +32,9 @@ function read({ host, body, context }: Entry.Invocation): Hook.Reading | undefin
   return undefined
 }
 
-function keep({ home, host, context }: Entry.Invocation, reading: Hook.Reading, withEvents: boolean): void {
+function keep({ home, host, context }: Entry.Invocation, reading: Hook.Reading): void {
   const watch = Watch.heard(Watch.begin(host, reading.origin), reading, context)
   if (!existsSync(Watch.path(home, watch))) Watch.save(home, watch)
-  if (!withEvents) return
   const origin = { ...reading.origin, pid: context.pid, settings: context.settings, at: Date.now() }
   Spool.write(
     home,
@@ -39,37 +42,45 @@ function keep({ home, host, context }: Entry.Invocation, reading: Hook.Reading, 
   )
 }
 
-async function onceStarted(target: Launch.Target, invocation: Entry.Invocation): Promise<Entry.Answer | undefined> {
-  const started = await Connect.ensure(target, Exchange.START_DEADLINE_MS).catch(() => undefined)
-  return started && Entry.post(invocation)
+const missPath = (home: string): string => join(home, "deadline-missed")
+
+/** What is left of the wait, which counts from the start of this process. */
+function leftMs(home: string, { moment }: Hook.Reading): number {
+  const missedAt = statSync(missPath(home), { throwIfNoEntry: false })?.mtimeMs ?? 0
+  const usual =
+    Math.abs(Date.now() - missedAt) < Exchange.DISTRUST_MS ? Exchange.SHORT_DEADLINE_MS : Exchange.DEADLINE_MS
+  const limit = Exchange.atLeast(
+    moment === "start" ? Exchange.START_DEADLINE_MS : usual,
+    process.env.TENURE_PLAN_DEADLINE_MS,
+  )
+  return Math.max(0, limit - performance.now())
 }
 
-async function recover(
-  target: Launch.Target,
-  invocation: Entry.Invocation,
-  asked: Promise<Entry.Answer | undefined>,
-): Promise<Entry.Answer | undefined> {
+async function recover(target: Launch.Target, invocation: Entry.Invocation, asked: Asked): Asked {
   const reading = read(invocation)
   if (!reading) return undefined
-  // A service that is only slow holds the lock, so another could not take its place.
-  const absent = (await Entry.within(0, asked)) === undefined
-  if (absent) Launch.service(target)
-  const patient = asked.then(
-    (answer) => answer ?? (reading.moment === "start" ? onceStarted(target, invocation) : undefined),
-  )
-  const leftMs = reading.moment === "start" ? Exchange.START_DEADLINE_MS - performance.now() : 0
-  const answer = await Entry.within(Math.max(0, leftMs), patient)
-  if (typeof answer === "object") return answer
-  // A slow service may still store the events. If it never does, the transcript has them.
-  keep(invocation, reading, absent)
-  return undefined
+  const first = await Entry.within(leftMs(target.home, reading), asked)
+  if (typeof first === "object") return first
+  if (first === "late") {
+    // A slow service holds the lock, and may still store the events. If it never does, the transcript has them.
+    Home.writePrivate(missPath(target.home), "")
+    return void keep(invocation, { ...reading, events: [] })
+  }
+  if (reading.moment === "start") {
+    const left = leftMs(target.home, reading)
+    const again = Connect.ensure(target, left).then(
+      () => Entry.post(invocation),
+      () => undefined,
+    )
+    const answer = await Entry.within(left, again)
+    if (typeof answer === "object") return answer
+  }
+  // The spool comes first, so that the new service finds it.
+  keep(invocation, reading)
+  return void Launch.service(target)
 }
 
-export async function reply(
-  target: Launch.Target,
-  invocation: Entry.Invocation,
-  asked: Promise<Entry.Answer | undefined>,
-): Promise<string> {
+export async function reply(target: Launch.Target, invocation: Entry.Invocation, asked: Asked): Promise<string> {
   const first = await Entry.within(0, asked)
   const answer = typeof first === "object" ? first : await recover(target, invocation, asked)
   if (answer?.work) startWorker(target, invocation.host, answer.work)

@@ -64,7 +64,7 @@ async function answer(host: string, args: readonly string[], locate: Locate): Pr
   }
   const invocation = { home, host, context, body }
   const asked = post(invocation)
-  const first = await within(Exchange.DEADLINE_MS, asked)
+  const first = await within(Exchange.SHORT_DEADLINE_MS, asked)
   if (typeof first === "object" && !first.work && first.version === Version.current) return first.text
   return (await import("./detour")).reply(await target(), invocation, asked)
 }

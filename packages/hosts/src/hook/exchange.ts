@@ -5,7 +5,13 @@ export * as Exchange from "./exchange"
 /** The longest that a hook waits for the service. */
 export const DEADLINE_MS = 1000
 /** The same at a session's start, where the service may have to start and the facts are at stake. */
-export const START_DEADLINE_MS = 4000
+export const START_DEADLINE_MS = 3000
+/** Once the service has missed a deadline, hooks wait only this long, for a while. */
+export const SHORT_DEADLINE_MS = 100
+export const DISTRUST_MS = 30_000
+
+/** `TENURE_PLAN_DEADLINE_MS` is for machines so slow, or tests so loaded, that the usual deadlines are always missed. */
+export const atLeast = (usualMs: number, given: string | undefined): number => Math.max(usualMs, Number(given) || 0)
 
 /** Holds the service's version. An answer without it is someone else's, and never reaches the host. */
 export const VERSION_HEADER = "tenure-version"

@@ -5,7 +5,7 @@ import { Exchange } from "./exchange"
 // The `tenure hook` command that goes into a host's config. It holds no token.
 
 /** For the host's own limit on a hook. Tenure gives up well before it, and silently. */
-export const TIMEOUT_S = Exchange.START_DEADLINE_MS / 1000 + 6
+export const TIMEOUT_S = Exchange.START_DEADLINE_MS / 1000 + 7
 
 /** `rest` may hold the event's name, and `--no-shell` when the host itself starts the process: that tells its pid. */
 export const words = (target: Launch.Target, host: string, ...rest: readonly string[]): string[] => [
