@@ -214,6 +214,17 @@ describe("Gemini CLI", () => {
     expect(GeminiDialect.dialect.read(afterTool(path, {}))?.origin).toMatchObject({ session: "child", parent: "g1" })
   })
 
+  test("an end that is told three times is one, and one after more work is another", () => {
+    const path = sandbox.write("gemini/chats/ending.jsonl", jsonl(GEMINI.slice(0, 5)))
+    const payload = { ...afterTool(path, {}).payload, hook_event_name: "SessionEnd" }
+    const endId = () => GeminiDialect.dialect.read({ payload })!.events[0]!.id
+    const first = endId()
+    appendFileSync(path, jsonl([{ $set: { summary: "Build" } }]))
+    expect(endId()).toBe(first)
+    appendFileSync(path, jsonl(GEMINI.slice(5)))
+    expect(endId()).not.toBe(first)
+  })
+
   test("a full disk stays the host's to report", () => {
     expect(
       GeminiDialect.dialect.read(afterTool("none", { error: { type: "no_space_left", message: "full" } }))?.moment,

@@ -28,4 +28,8 @@ function read({ payload, event = "" }: Hook.Call): Hook.Reading | undefined {
   }
 }
 
-export const dialect: Hook.Dialect = { read, reply: (_, { context }) => ({ additionalContext: context }) }
+/** The host takes either. It shows text for the agent to the user as well, below the call's result. */
+const reply = (_: Hook.Call, { context, notice }: Hook.Say): object =>
+  context ? { additionalContext: context } : { type: "progress", message: notice }
+
+export const dialect: Hook.Dialect = { read, reply }

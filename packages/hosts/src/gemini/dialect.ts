@@ -14,6 +14,8 @@ export const EVENTS = ["SessionStart", "BeforeAgent", "AfterTool", "Notification
 /** The host acts on these kinds of failure, and a reply that carries text would change their kind. */
 const DECISIVE_ERRORS = new Set<unknown>(["no_space_left", "stop_execution"])
 
+const MAX_RUNNING_CHILDREN = 8
+
 const failureOf = (payload: Loose.Fields): Loose.Fields => Loose.fields(Loose.fields(payload.tool_response).error)
 
 /** The events of the exchange that a transcript ends with, if the hook's call is one of its open ones. */
@@ -36,14 +38,23 @@ function callEvents(payload: Loose.Fields, path: string): Draft.Info[] | undefin
 }
 
 /** A sub-agent's hooks come under its parent's name. */
-function afterTool(payload: Loose.Fields, base: Hook.Reading): Hook.Reading {
+function afterTool(payload: Loose.Fields, base: Hook.Reading, path: string): Hook.Reading {
   const moment = DECISIVE_ERRORS.has(failureOf(payload).type) ? "none" : "result"
-  for (const [index, path] of (base.transcripts ?? []).entries()) {
-    const events = callEvents(payload, path)
-    const child = index > 0 && { session: basename(path, ".jsonl"), parent: base.origin.session }
-    if (events) return { ...base, origin: { ...base.origin, ...child }, moment, events }
+  const own = callEvents(payload, path)
+  if (own) return { ...base, moment, events: own }
+  const { session: parent, directory } = base.origin
+  for (const child of GeminiLatest.children(path, parent).slice(0, MAX_RUNNING_CHILDREN)) {
+    const events = callEvents(payload, child)
+    const origin = { session: basename(child, ".jsonl"), parent, directory }
+    if (events) return { origin, moment, events, transcripts: [path, child] }
   }
-  return { ...base, moment }
+  return { ...base, moment, transcriptFirst: true }
+}
+
+/** An interactive session tells of its end up to three times. */
+function endId(session: string, path: string | undefined): string {
+  const [last] = GeminiLatest.messages(path)
+  return Draft.id(session, "end", Loose.text(last?.id) ?? Draft.freshId())
 }
 
 function isFirstPrompt(path: string | undefined): boolean {
@@ -54,7 +65,8 @@ function isFirstPrompt(path: string | undefined): boolean {
 function read({ payload }: Hook.Call): Hook.Reading | undefined {
   const [session, directory, path] = [payload.session_id, payload.cwd, payload.transcript_path].map(Loose.text)
   if (!session || !directory) return undefined
-  const transcripts = path ? [path, ...GeminiLatest.children(path, session)] : []
+  const transcripts = path ? [path] : []
+  const whole = (): string[] => (path ? [path, ...GeminiLatest.children(path, session)] : [])
   const base: Hook.Reading = { origin: { session, directory }, moment: "none", events: [], transcripts }
   const own = { id: Draft.freshId(), at: Loose.time(payload.timestamp) }
   switch (payload.hook_event_name) {
@@ -64,15 +76,20 @@ function read({ payload }: Hook.Call): Hook.Reading | undefined {
     case "BeforeAgent":
       return { ...base, moment: isFirstPrompt(path) ? "start" : "prompt" }
     case "AfterTool":
-      return afterTool(payload, base)
+      return path ? afterTool(payload, base, path) : undefined
     case "Notification":
       return payload.notification_type === "ToolPermission"
         ? { ...base, events: [{ type: "wait.start", ...own }] }
         : undefined
     case "AfterAgent":
-      return { ...base, moment: "stop", events: [{ type: "turn.end", ...own }] }
+      return { ...base, moment: "stop", transcripts: whole(), events: [{ type: "turn.end", ...own }] }
     case "SessionEnd":
-      return { ...base, moment: "stop", events: [{ type: "end", reason: "exit", ...own }] }
+      return {
+        ...base,
+        moment: "stop",
+        transcripts: whole(),
+        events: [{ type: "end", reason: "exit", ...own, id: endId(session, path) }],
+      }
     default:
       return undefined
   }

@@ -7,7 +7,6 @@ import { Loose } from "../loose"
 
 /** The agent waits for this read. What lies further back is left to the service's own reading. */
 const TAIL_BYTES = 256 * 1024
-const MAX_RECENT_CHILDREN = 8
 const NEWLINE = 0x0a
 
 export interface Tail {
@@ -30,30 +29,34 @@ export function tail(path: string): Tail | undefined {
   }
 }
 
-/** The model's last message as it stands now, after the user's message that it answers. */
-export function exchange(path: string): Loose.Fields[] {
-  const bytes = tail(path)?.bytes ?? Buffer.alloc(0)
-  const found: Loose.Fields[] = []
+/** The messages at the file's end, newest first. */
+export function* messages(path: string | undefined): Generator<Loose.Fields> {
+  const bytes = (path && tail(path)?.bytes) || Buffer.alloc(0)
   for (let end = bytes.length; end > 0;) {
     const start = bytes.lastIndexOf(NEWLINE, end - 1) + 1
     const record = Loose.fields(start < end && Loose.parse(bytes.toString("utf8", start, end)))
-    if (record.type === "user") return found.length > 0 ? [record, ...found] : []
-    if (record.type === "gemini" && found.length === 0) found.push(record)
+    if (record.type === "user" || record.type === "gemini") yield record
     end = start - 1
   }
-  return found
 }
 
-/** The transcripts of the sub-agents that a session ran last, newest first. */
+/** The model's last message as it stands now, after the user's message that it answers. */
+export function exchange(path: string): Loose.Fields[] {
+  let reply: Loose.Fields | undefined
+  for (const message of messages(path)) {
+    if (message.type === "user") return reply ? [message, reply] : []
+    reply ??= message
+  }
+  return reply ? [reply] : []
+}
+
+/** The transcripts of a session's sub-agents, newest first. */
 export function children(path: string, session: string): string[] {
   try {
     const folder = join(dirname(path), session)
     const files = readdirSync(folder).filter((name) => name.endsWith(".jsonl"))
     const dated = files.map((name) => ({ path: join(folder, name), at: statSync(join(folder, name)).mtimeMs }))
-    return dated
-      .sort((left, right) => right.at - left.at)
-      .slice(0, MAX_RECENT_CHILDREN)
-      .map((file) => file.path)
+    return dated.sort((left, right) => right.at - left.at).map((file) => file.path)
   } catch {
     return []
   }
