@@ -32,7 +32,9 @@ export function place(
 }
 
 function describe({ source, row, count }: Sight.Match): string {
-  const [from, to] = [source.rows[row + 1]?.number, source.rows[row + count - 1]?.number]
-  const range = from !== undefined && to !== undefined ? `, lines ${from}-${to}` : ""
+  const numbers = source.rows.slice(row + 1, row + count).flatMap((line) => line?.number ?? [])
+  const [from = 0, to = 0] = [numbers[0], numbers.at(-1)]
+  // A search's hits have numbers too, but they are no range.
+  const range = to > from && to - from === numbers.length - 1 ? `, lines ${from}-${to}` : ""
   return `${Draft.count(count - 1, "line")} as above in ${source.label}${range}`
 }
