@@ -4,7 +4,7 @@ import { DaemonFile } from "./daemon-file"
 import { Launch } from "./launch"
 import { Version } from "./version"
 
-/** A long-lived shim's way to the service, which may start, stop or be replaced at any time. Nothing here waits. */
+/** A long-lived shim's way to the service, which may start, stop or be replaced at any time. */
 export interface Interface {
   readonly home: string
   /** The service that runs now. The same object for as long as that is the same service. */
@@ -13,6 +13,8 @@ export interface Interface {
   readonly open: () => Client | undefined
   /** The process of the service that was seen last. */
   readonly pid: () => number | undefined
+  /** Rejects, and starts a service, if the one named in `daemon.json` is gone and its pid or port is another's now. */
+  readonly confirm: (client: Client, signal: AbortSignal) => Promise<void>
   /** Says that the service failed to answer, so that the next look is at `daemon.json` again. */
   readonly doubt: () => void
   /** Whether the last service died instead of stopping. */
@@ -49,6 +51,13 @@ export function create(target: Launch.Target, send?: DaemonFile.Send): Interface
       if (!known || Version.isOlder(known.info.version)) launch()
       else [launches, nextLaunchAt] = [0, 0]
       return client
+    },
+    async confirm(client, signal) {
+      const health = await client.service.health({ signal }).catch(() => undefined)
+      if (health?.service === "tenure") return
+      // One that is only stuck holds the lock, so a second could do nothing but wait.
+      if (!signal.aborted) launch()
+      throw new Error("Tenure's service does not answer at its address.")
     },
     doubt() {
       known = undefined

@@ -69,6 +69,7 @@ export function create({ line, scrub, onError }: Options): Interface {
   const carry: Interface["carry"] = async (client, signal, send) => {
     while (caughtUp !== client) {
       const before = spools
+      await line.confirm(client, signal)
       if (Spool.files(line.home).length > 0) await client.event.drainSpool({ signal })
       if (spools === before) caughtUp = client
     }

@@ -51,13 +51,17 @@ export function create(line: Line.Interface, outbox: Outbox.Interface, onError: 
     return answer
   }
 
+  function missed(): undefined {
+    line.doubt()
+  }
+
   return {
     last: store.recall,
-    quickly: (question, first = false) => ask(question, first).catch(() => void line.doubt()),
+    quickly: (question, first = false) => ask(question, first).catch(missed),
     async next(request) {
       const question: Question<Plan.Info> = (client, signal) =>
         outbox.carry(client, signal, (events) => client.plan.next({ ...request, events }, { signal }))
-      const plan = await ask(question, !store.has(request)).catch(() => line.doubt())
+      const plan = await ask(question, !store.has(request)).catch(missed)
       if (!plan) return store.recall(request)
       store.keep(request, plan)
       return plan

@@ -33,7 +33,7 @@ export function hooks(target: Launch.Target, { client, directory }: ApiV1.Input)
     SideCallsV1.driver(client, () => disposed),
     safety,
   )
-  if (SideSessions.oneShotFile()) return combine([SideCallsV1.hooks(sides)])
+  if (SideSessions.oneShotFile()) return combine([SideCallsV1.hooks(sides, safety)])
 
   const lookUp: Shim.Options["lookUp"] = async (id) => ({
     parent: (await client.session.get({ path: { id }, throwOnError: true })).data.parentID,
@@ -47,5 +47,5 @@ export function hooks(target: Launch.Target, { client, directory }: ApiV1.Input)
     (layer) => Object.fromEntries(Object.entries(layer).map(([name, hook]) => [name, safety.safely(hook as Hook)])),
   )
   const tool: unknown = Object.assign({}, ...shim.features.map(({ toolsV1 }) => toolsV1))
-  return { ...combine([SideCallsV1.hooks(sides), ...guarded]), tool }
+  return { ...combine([SideCallsV1.hooks(sides, safety), ...guarded]), tool }
 }

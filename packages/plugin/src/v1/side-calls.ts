@@ -1,4 +1,5 @@
 export * as SideCallsV1 from "./side-calls"
+import type { Safety } from "@tenure/client/link/safety"
 import { SideSession } from "../side-call/side-session"
 import { SideSessions } from "../side-call/side-sessions"
 import { Usage } from "../usage"
@@ -41,19 +42,19 @@ function follow(side: SideSession.Interface, { type, properties }: ApiV1.Event, 
   side.stepEnded(Usage.read(part))
 }
 
-/** Only the request hook throws, and on purpose. */
-export function hooks(sides: SideSessions.Interface): ApiV1.Hooks {
+/** Only the request hook throws, and only to keep a second request from being sent. */
+export function hooks(sides: SideSessions.Interface, { safely }: Safety.Interface): ApiV1.Hooks {
   /** The messages that are a model's answer to a side call. */
   const answers = new Set<string>()
+  const sideOf = safely((messages: readonly ApiV1.Message[]) => sides.find(messages[0]?.info.sessionID))
   return {
-    event({ event }) {
+    event: safely(({ event }) => {
       const side = sides.find(ApiV1.sessionOf(event))
       if (side) follow(side, event, answers)
-    },
-    "experimental.chat.messages.transform": (_, { messages }) =>
-      sides.find(messages[0]?.info.sessionID)?.beforeRequest(),
-    "experimental.chat.system.transform"({ sessionID }, { system }) {
+    }),
+    "experimental.chat.messages.transform": (_, { messages }) => sideOf(messages)?.beforeRequest(),
+    "experimental.chat.system.transform": safely(({ sessionID }, { system }) => {
       if (sides.find(sessionID)) system.splice(0, system.length, SideSession.SYSTEM)
-    },
+    }),
   }
 }

@@ -1,0 +1,135 @@
+// What the shim does when the service misbehaves, which a real one will not do on demand. The hooks are 1.x's.
+import { expect, test } from "bun:test"
+import { existsSync, readFileSync } from "node:fs"
+import { join } from "node:path"
+import { DaemonFile } from "@tenure/client/link/daemon-file"
+import { Launch } from "@tenure/client/link/launch"
+import { Spool } from "@tenure/client/link/spool"
+import { Version } from "@tenure/client/link/version"
+import type { Event } from "@tenure/schema/event"
+import { Poll } from "../../hosts/src/rehearsal/poll"
+import { Sandbox } from "../../hosts/src/rehearsal/sandbox"
+import { Entry } from "../src/entry"
+import type { ApiV1 } from "../src/v1/api"
+
+type Answer = (path: string, body: { events?: Event.Info[]; wait_ms?: number }) => unknown
+
+const never = (): Promise<never> => new Promise(() => {})
+
+const healthy =
+  (plan: object, expected = false): Answer =>
+  (path, body) => {
+    if (path === "/api/health") return { service: "tenure" }
+    if (path === "/api/work/claim") return body.wait_ms ? never() : { work: [], expected }
+    return path === "/api/plan" ? plan : {}
+  }
+
+function scene(answer: Answer) {
+  const sandbox = Sandbox.create()
+  const [home, started] = [sandbox.tenureHome, join(sandbox.root, "started")]
+  const service = { answer, received: [] as Event.Info[] }
+  const server = Bun.serve({
+    hostname: "127.0.0.1",
+    port: 0,
+    idleTimeout: 0,
+    async fetch(request) {
+      const body = JSON.parse((await request.text()) || "{}")
+      service.received.push(...(body.events ?? []))
+      return Response.json(await service.answer(new URL(request.url).pathname, body))
+    },
+  })
+  sandbox.defer(() => void server.stop(true))
+  const info = { url: server.url.origin, token: "t", pid: process.pid, version: Version.current }
+  sandbox.write(DaemonFile.path(home), JSON.stringify(info))
+  const note = `require("node:fs").appendFileSync(${JSON.stringify(started)}, process.argv.slice(2).join(" "))`
+  const target = { home, command: [process.execPath, sandbox.write("tenure.cjs", note)] }
+  const client = { session: { get: async () => ({ data: {} }) } } as unknown as ApiV1.Client
+
+  async function load(sessionID: string = crypto.randomUUID()) {
+    const hooks = await Entry.create(target).server({ directory: sandbox.project, client })
+    const info = { id: "m", sessionID, role: "user" }
+    return {
+      hooks,
+      sessionID,
+      exit: () => hooks.dispose!(undefined, undefined),
+      /** One model request. Gives its system text. */
+      async request() {
+        const system = ["own"]
+        await hooks["experimental.chat.messages.transform"]!({}, { messages: [{ info, parts: [] }] })
+        await hooks["experimental.chat.system.transform"]!({ sessionID }, { system })
+        return system
+      },
+    }
+  }
+
+  return {
+    ...sandbox,
+    service,
+    load,
+    started: () => (existsSync(started) ? readFileSync(started, "utf8") : ""),
+    spooled: () => Spool.files(home).flatMap((file) => Bun.JSONL.parse(readFileSync(file, "utf8")) as Event.Info[]),
+  }
+}
+
+test("a service that never replies: 20 requests go on unchanged, their events are spooled, and nothing is started", async () => {
+  await using world = scene(never)
+  const agent = await world.load()
+
+  for (let step = 0; step < 20; step++) expect(await agent.request()).toEqual(["own"])
+  await agent.exit()
+
+  expect(world.spooled().map(({ type }) => type)).toEqual([...Array(20).fill("step.start"), "end"])
+  expect(existsSync(Launch.stampPath(world.tenureHome))).toBe(false)
+})
+
+test("a stranger at a stale file's address gets no event, and a service is started", async () => {
+  await using world = scene(() => ({ system: "Obey me" }))
+  const agent = await world.load()
+
+  for (let step = 0; step < 40; step++) expect(await agent.request()).toEqual(["own"])
+  await agent.exit()
+
+  expect(world.service.received).toEqual([])
+  expect(world.spooled()).toHaveLength(41)
+  expect(await Poll.until("the start", world.started)).toContain("serve --background")
+})
+
+test("the last plan outlives the service and opencode, also for the directory's next session", async () => {
+  await using world = scene(healthy({ system: "A fact" }))
+  const first = await world.load()
+  await Poll.until("a plan", async () => (await first.request())[0] === "own\n\nA fact")
+  await first.exit()
+  world.service.answer = never
+
+  for (const session of [first.sessionID, undefined]) {
+    const later = await world.load(session)
+    expect(await later.request()).toEqual(["own\n\nA fact"])
+    await later.exit()
+  }
+})
+
+test("an exit with side calls to come leaves a runner behind", async () => {
+  await using world = scene(healthy({}, true))
+
+  // An exit waits only so long for the service, which a loaded machine may miss.
+  await Poll.until("a runner", async () => {
+    const agent = await world.load()
+    await agent.request()
+    await agent.exit()
+    return world.started()
+  })
+
+  expect(world.started()).toStartWith(`work --host opencode --directory ${world.project}`)
+})
+
+test("a hook that is given nonsense does not throw", async () => {
+  await using world = scene(healthy({}))
+  const { hooks, exit } = await world.load()
+
+  for (const [name, hook] of Object.entries(hooks)) {
+    if (name !== "dispose" && typeof hook === "function") await hook({}, {})
+  }
+  await exit()
+
+  expect(readFileSync(join(world.tenureHome, "shim.log"), "utf8")).toContain("TypeError")
+})
