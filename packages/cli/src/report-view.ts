@@ -43,7 +43,7 @@ function spend({ by, rows, total, more }: Report): string[] {
 }
 
 export function waste(report: Report): string[] {
-  const found = report.waste.filter(({ count }) => count > 0)
+  const found = report.waste.filter(({ tokens }) => tokens > 0)
   if (found.length === 0) return []
   const partial = report.studied_cost < report.total.known_cost * 0.95
   const table = Table.render(found, [
@@ -52,14 +52,15 @@ export function waste(report: Report): string[] {
     { title: "estimate", cell: (one) => Format.usd(one.cost || undefined), right: true },
     { title: "remedy", cell: ({ remedy }) => remedy },
   ])
+  const avoidable = `Tenure's cuts would have saved about ${Format.usd(report.would_save)} in sessions that ran without them.`
   const note = `Tool calls have been read for ${Format.usd(report.studied_cost)} of this spend, so only waste of caches is complete. \`tenure import --full\` reads all that is stored.`
-  return ["", ...table, ...(partial ? [note] : [])]
+  return ["", ...table, ...(report.would_save > 0 ? [avoidable] : []), ...(partial ? [note] : [])]
 }
 
 function savings({
   savings: { parts, gross, side_calls, side_call_cost, unpriced_side_calls, net },
 }: Report): string[] {
-  if (parts.length === 0 && side_calls === 0) return []
+  if (gross === 0 && side_calls === 0) return []
   const unpriced = unpriced_side_calls > 0 ? `, ${unpriced_side_calls} at an unknown price` : ""
   const rows = [
     ...parts,

@@ -104,6 +104,8 @@ export const Info = Schema.Struct({
   waste: Schema.Array(Waste),
   /** The spend whose tool calls were read. Waste of tools, output, loops and failures is looked for only there. */
   studied_cost: Field.Usd,
+  /** An estimate of what cuts would have saved in the studied sessions that were imported, or ran in shadow. */
+  would_save: Field.Usd,
   savings: Savings,
 }).annotate({ identifier: "Report" })
 export type Info = typeof Info.Type

@@ -1,6 +1,6 @@
 export * as PlanStore from "./plan-store"
 import { createHash } from "node:crypto"
-import { readFileSync } from "node:fs"
+import { readFileSync, rmSync } from "node:fs"
 import { readdir, rm, stat } from "node:fs/promises"
 import { join } from "node:path"
 import type { Plan } from "@tenure/schema/plan"
@@ -25,6 +25,13 @@ export const folder = (home: string): string => join(home, "plans")
 export const path = (home: string, name: string): string =>
   join(folder(home), `${createHash("sha256").update(name).digest("hex").slice(0, 32)}.json`)
 
+const ofSession = ({ host, session }: Key): string => `${host}\nsession\n${session}`
+const ofDirectory = ({ host, directory }: Key): string => `${host}\ndirectory\n${directory}`
+
+export function remove(home: string, key: Key): void {
+  for (const name of [ofSession(key), ofDirectory(key)]) rmSync(path(home, name), { force: true })
+}
+
 async function prune(home: string): Promise<void> {
   for (const name of await readdir(folder(home))) {
     const file = join(folder(home), name)
@@ -34,8 +41,6 @@ async function prune(home: string): Promise<void> {
 
 export function create(home: string, onError: (error: unknown) => void): Interface {
   const held = new Map<string, { plan: Plan.Info; written?: string }>()
-  const ofSession = ({ host, session }: Key): string => `${host}\nsession\n${session}`
-  const ofDirectory = ({ host, directory }: Key): string => `${host}\ndirectory\n${directory}`
 
   function read(name: string): Plan.Info | undefined {
     try {

@@ -2,6 +2,7 @@ export * as Ledger from "./ledger"
 import { Effect, Layer } from "effect"
 import { Background } from "../effect/background"
 import { Importer } from "../import/importer"
+import { Auditor } from "../report/auditor"
 import { Daily } from "../report/daily"
 import { Reports } from "../report/reports"
 import { Eraser } from "../retention/eraser"
@@ -12,7 +13,7 @@ const REFRESH_EVERY_MS = 5 * 60_000
 const SWEEP_EVERY_MS = 60 * 60_000
 
 /** Reports, import and forgetting. */
-export const layer = Layer.mergeAll(Reports.layer, Importer.layer, Eraser.layer, Reprice.layer).pipe(
+export const layer = Layer.mergeAll(Reports.layer, Auditor.layer, Importer.layer, Eraser.layer, Reprice.layer).pipe(
   Layer.provideMerge(Daily.layer),
 )
 

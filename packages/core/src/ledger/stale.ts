@@ -27,13 +27,14 @@ export const times = (sql: SqlClient, changed: readonly number[]): Effect.Effect
     (chunk) => sql`INSERT INTO stale_slot ${sql.insert(chunk)} ON CONFLICT (at) DO UPDATE SET at = excluded.at`,
   )
 
-/** Notes every time at which these sessions, or all, have a request or a tally. */
+/** Notes every time at which these sessions, or all, have a request, a tally or a saving. */
 export function history(sql: SqlClient, keys?: readonly string[]): Effect.Effect<unknown, Errors.Store> {
   const which = keys ? sql.in("session", keys) : sql.literal("1 = 1")
   const slot = sql.literal(`at - at % ${SLOT_MS} AS at`)
   const slots = sql<{
     at: number
-  }>`SELECT ${slot} FROM request WHERE ${which} UNION SELECT ${slot} FROM tally WHERE ${which}`
+  }>`SELECT ${slot} FROM request WHERE ${which} UNION SELECT ${slot} FROM tally WHERE ${which}
+    UNION SELECT at FROM context_saving WHERE ${which}`
   return Effect.flatMap(slots, (rows) =>
     times(
       sql,

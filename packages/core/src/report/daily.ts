@@ -12,8 +12,9 @@ import { Sql } from "../store/sql"
 import { Calendar } from "./calendar"
 import { Misses } from "./misses"
 import { Sums } from "./sums"
+import { Waste } from "./waste"
 
-/** The kinds of row that come from requests. Every other is a tally's. */
+/** The kinds of row that come from requests. Every other is a tally's, or a mechanism that saves. */
 export const SPEND = "spend"
 export const TITLE = "title"
 
@@ -94,6 +95,9 @@ export const layer = Layer.effect(
         FROM request JOIN session ON session.key = request.session WHERE at >= ${from} AND at < ${until} GROUP BY 1, 2, 3, 4`
       yield* sql`${insert} SELECT kind, project, host, '', ${zone}, ${name}, SUM(count), SUM(tokens), 0, 0, 0, SUM(tally.cost), 0
         FROM tally JOIN session ON session.key = tally.session WHERE at >= ${from} AND at < ${until} GROUP BY 1, 2, 3`
+      yield* sql`${insert} SELECT ${sql.literal(`CASE shadow WHEN 0 THEN mechanism ELSE '${Waste.WOULD_SAVE}' END`)}, project, host, '',
+          ${zone}, ${name}, 0, CAST(SUM(tokens) AS BIGINT), 0, 0, 0, SUM(gross - rewrite_cost - recall_cost), 0
+        FROM context_saving JOIN session ON session.key = context_saving.session WHERE at >= ${from} AND at < ${until} GROUP BY 1, 2, 3`
     })
 
     /** Sums the first stale day from this time on, and returns its end. */

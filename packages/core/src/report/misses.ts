@@ -12,6 +12,9 @@ const MIN_SHARE = 0.2
 /** A context that shrinks to less than this share was compacted or cleared, and so is another text. */
 const SAME_TEXT_SHARE = 0.7
 
+export const continues = (earlierContext: number, context: number): boolean =>
+  context >= earlierContext * SAME_TEXT_SHARE
+
 const plainModel = ({ model }: Requests.Row): string | undefined => model?.split("#", 1)[0]
 
 /** The cache misses among one session's requests, which come oldest first. */
@@ -37,7 +40,7 @@ function between(
   own: Price.Own,
 ): Report.Miss | undefined {
   const context = Price.contextOf(request)
-  if (context < Price.contextOf(previous) * SAME_TEXT_SHARE) return undefined
+  if (!continues(Price.contextOf(previous), context)) return undefined
   // Only what the provider has shown to be in its cache counts, so a model with no cache has no misses.
   const held = Math.min(previous.cache_read + previous.cache_write, context)
   const tokens = held - request.cache_read

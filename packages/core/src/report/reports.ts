@@ -63,6 +63,7 @@ export const layer = Layer.effect(
     const get: Interface["get"] = Effect.fn("Reports.get")(function* (query) {
       const { by = "day", limit = Infinity } = query
       const scope = yield* Scope.of(query, query.project && (yield* projectNamed(query.project)))
+      yield* accounts.flush
       yield* daily.refresh(scope.zone)
       const dated = by === "day" || by === "month"
       const byCost = query.sort === "cost" || !(dated || by === "session")
@@ -74,8 +75,6 @@ export const layer = Layer.effect(
       if (byCost) rows.sort(dearestFirst)
       const total = Sums.toTotals(Sums.total(sums))
       const kinds = yield* others(scope)
-      const { host, project, since, until } = scope
-      const cuts = yield* accounts.total({ host, project, from: since?.from, to: until && until.until - 1 })
       return {
         by,
         zone: scope.zone,
@@ -86,7 +85,8 @@ export const layer = Layer.effect(
         unpriced_models: total.unpriced_requests > 0 ? yield* unpricedModels(scope) : [],
         waste: Waste.list(kinds),
         studied_cost: Usage.dollars(kinds.get(Waste.STUDIED)?.cost ?? 0),
-        savings: yield* Savings.of(sql, scope, cuts),
+        would_save: Usage.dollars(kinds.get(Waste.WOULD_SAVE)?.cost ?? 0),
+        savings: yield* Savings.of(sql, scope, kinds),
       }
     })
 

@@ -5,6 +5,7 @@ import { Coordinator } from "@tenure/core/effect/coordinator"
 import type { Errors } from "@tenure/core/errors"
 import { Timer } from "@tenure/core/handover/timer"
 import { Journal } from "@tenure/core/journal/journal"
+import { Eraser } from "@tenure/core/retention/eraser"
 import { Member } from "@tenure/core/session/member"
 import { Members } from "@tenure/core/session/members"
 import { Watch } from "@tenure/hosts/hook/watch"
@@ -51,6 +52,7 @@ const make = Effect.fnUntraced(function* (home: string) {
   const journal = yield* Journal.Service
   const members = yield* Members.Service
   const timer = yield* Timer.Service
+  const eraser = yield* Eraser.Service
   const slots = new Map<string, Slot>()
 
   function open(session: Watch.Info, now: number): Slot | undefined {
@@ -141,7 +143,8 @@ const make = Effect.fnUntraced(function* (home: string) {
   const poll = Effect.gen(function* () {
     for (const [key, slot] of slots) {
       yield* reader.join(key)
-      save(slot)
+      // It may have been forgotten in the meantime.
+      if (slots.has(key)) save(slot)
       const quietMs = (yield* Clock.currentTimeMillis) - slot.heardAt
       if (quietMs > (slot.watch.ended ? WARM_AFTER_END_MS : WARM_MS)) slots.delete(key)
     }
@@ -160,6 +163,14 @@ const make = Effect.fnUntraced(function* (home: string) {
   })
 
   timer.beforeClose((root) => catchUp(Watch.begin(root.host, { session: root.id })))
+  eraser.after((erased) =>
+    Effect.sync(() => {
+      for (const { key, host, id } of erased.members) {
+        slots.delete(key)
+        rmSync(Watch.path(home, Watch.begin(host, { session: id })), { force: true })
+      }
+    }),
+  )
   yield* Effect.addFinalizer(() => Effect.ignore(Effect.try(() => slots.forEach(save))))
   const follow = Effect.andThen(
     Background.survive("Finding transcripts", resume, undefined),
@@ -169,5 +180,7 @@ const make = Effect.fnUntraced(function* (home: string) {
   return Service.of({ update, catchUp, admit })
 })
 
-export const layer = (home: string): Layer.Layer<Service, never, Journal.Service | Members.Service | Timer.Service> =>
+export const layer = (
+  home: string,
+): Layer.Layer<Service, never, Journal.Service | Members.Service | Timer.Service | Eraser.Service> =>
   Layer.effect(Service, make(home))

@@ -4,15 +4,15 @@ import { Array, Context, Effect, Layer, Semaphore } from "effect"
 import { SqlClient } from "effect/sql/SqlClient"
 import { Background } from "../../effect/background"
 import type { Errors } from "../../errors"
+import { Stale } from "../../ledger/stale"
 import { Sql } from "../../store/sql"
 import { Holdout } from "./holdout"
 import { Tally } from "./tally"
 
-const SLOT_MS = 15 * 60_000
 /** The agent does not wait for the books. A crash loses this much of an estimate. */
 const WRITE_AFTER_MS = 1000
 
-const TITLES: Record<Saving.Mechanism, string> = {
+export const TITLES: Record<Saving.Mechanism, string> = {
   tools: "Unused tools hidden",
   trim: "Output trimmed",
   mask: "Old output masked",
@@ -30,6 +30,8 @@ export interface Entry {
 export interface Interface {
   /** Books one request, soon. */
   readonly book: (entry: Entry) => Effect.Effect<void>
+  /** Books all that waits, now. */
+  readonly flush: Effect.Effect<void, Errors.Store>
   readonly total: (query: Saving.Query) => Effect.Effect<Saving.Info, Errors.Store>
 }
 
@@ -51,7 +53,7 @@ export const layer = Layer.effect(
 
     const write = Effect.fnUntraced(function* ({ session, at, shadow, steps, tallies }: Entry) {
       const known = yield* sql`UPDATE context_session SET steps = ${steps} WHERE session = ${session} RETURNING session`
-      const slot = { session, at: at - (at % SLOT_MS), shadow: Number(shadow) }
+      const slot = { session, at: Stale.slotOf(at), shadow: Number(shadow) }
       const rows = Object.entries(tallies).map(([mechanism, tally]) => ({
         ...slot,
         mechanism,
@@ -64,7 +66,13 @@ export const layer = Layer.effect(
 
     const flush = Effect.suspend(() => {
       const entries = waiting.splice(0)
-      return entries.length === 0 ? Effect.void : sql.withTransaction(Effect.forEach(entries, write, { discard: true }))
+      const stale = Stale.times(
+        sql,
+        entries.map(({ at }) => at),
+      )
+      return entries.length === 0
+        ? Effect.void
+        : Effect.asVoid(sql.withTransaction(Effect.andThen(Effect.forEach(entries, write), stale)))
     }).pipe(Effect.uninterruptible, turn.withPermits(1))
     const flushQuietly = Background.survive("Booking savings", flush, undefined)
     yield* Effect.addFinalizer(() => flushQuietly)
@@ -107,7 +115,7 @@ export const layer = Layer.effect(
       }
     })
 
-    return Service.of({ book, total })
+    return Service.of({ book, flush, total })
   }),
 )
 

@@ -15,6 +15,9 @@ export const ledger = Effect.gen(function* () {
   yield* sql`CREATE INDEX tally_session ON tally (session)`
   yield* sql`CREATE INDEX tally_at ON tally (at)`
 
+  yield* sql`CREATE TABLE known_failure (
+    project TEXT NOT NULL, signature TEXT NOT NULL, session TEXT NOT NULL, PRIMARY KEY (project, signature))`
+
   // Requests and tallies summed by day, for each time zone in use, and what is left to sum.
   yield* sql`CREATE TABLE daily (
     zone TEXT NOT NULL, kind TEXT NOT NULL, day TEXT NOT NULL, project TEXT NOT NULL, host TEXT NOT NULL,
