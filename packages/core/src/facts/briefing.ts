@@ -6,6 +6,8 @@ import { Weight } from "./weight"
 
 export const DEFAULT_TOKENS = 200
 const HEADING = "Known from earlier sessions in this project:"
+/** Above any that a learnt fact can reach. */
+const USER_RANK = 1000
 const HALF_LIFE_MS = 30 * 24 * 3_600_000
 
 /**
@@ -13,28 +15,38 @@ const HALF_LIFE_MS = 30 * 24 * 3_600_000
  * that, counted from a fixed date, so that the order of two facts can be stored and does not change as time passes.
  */
 export function rank(fact: Fact.Info): number {
+  if (fact.kind === "user") return USER_RANK + fact.at / HALF_LIFE_MS
   const detour = fact.evidence.reduce((sum, { tokens }) => sum + tokens, 1) / Math.max(1, fact.evidence.length)
   return Math.log2((detour * Math.max(1, fact.uses)) / Weight.ofText(fact.text)) + fact.at / HALF_LIFE_MS
 }
 
-/** The user's own facts first, then the best. */
+/** Best first, in the order in which the store gives them. */
 export function ranked(facts: Iterable<Fact.Info>): Fact.Info[] {
-  const isOwn = (fact: Fact.Info): number => Number(fact.kind === "user")
-  return [...facts].sort((a, b) => isOwn(b) - isOwn(a) || rank(b) - rank(a) || (a.id < b.id ? -1 : 1))
+  return Array.from(facts, (fact) => ({ fact, rank: rank(fact) }))
+    .sort((a, b) => b.rank - a.rank || (a.fact.id < b.fact.id ? -1 : 1))
+    .map(({ fact }) => fact)
 }
 
-/** The best facts that fit in the budget, heading included. Of two fixes for one failure, only the better goes in. */
-export function choose(facts: Iterable<Fact.Info>, budgetTokens: number): Fact.Info[] {
+export interface Choice {
+  readonly chosen: readonly Fact.Info[]
+  /** No fact that ranks lower would change the choice. */
+  readonly full: boolean
+}
+
+/** The best facts, down to the first that no longer fits. Of two fixes for one failure, only the better goes in. */
+export function choose(facts: Iterable<Fact.Info>, budgetTokens: number): Choice {
   const chosen: Fact.Info[] = []
   const covered = new Set<string>()
+  const fits = (some: readonly Fact.Info[]): boolean => Weight.ofText(text(some)) <= budgetTokens
   for (const fact of ranked(facts)) {
     const failures = fact.triggers.map(({ command, error }) => JSON.stringify([fact.folder, command, error]))
     const isNew = failures.length === 0 || failures.some((failure) => !covered.has(failure))
-    if (fact.state !== "active" || !isNew || Weight.ofText(text([...chosen, fact])) > budgetTokens) continue
+    if (fact.state !== "active" || !isNew || !fits([fact])) continue
+    if (!fits([...chosen, fact])) return { chosen, full: true }
     chosen.push(fact)
     for (const failure of failures) covered.add(failure)
   }
-  return chosen
+  return { chosen, full: false }
 }
 
 export function text(facts: readonly Fact.Info[]): string {

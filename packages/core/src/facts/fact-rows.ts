@@ -20,6 +20,14 @@ export const find = (
 ): Stored<Fact.Info[]> =>
   Effect.map(sql<{ body: string }>`SELECT body FROM fact WHERE ${Sql.matching(sql, where)}`, parse)
 
+export const best = (sql: SqlClient, project: string, limit: number): Stored<Fact.Info[]> =>
+  Effect.map(
+    sql<{
+      body: string
+    }>`SELECT body FROM fact WHERE project = ${project} AND state = 'active' ORDER BY rank DESC, id LIMIT ${limit}`,
+    parse,
+  )
+
 export function save(sql: SqlClient, facts: readonly Fact.Info[]): Stored<void> {
   const rows = facts.map((fact) => {
     const { project, id, kind, state } = fact

@@ -58,7 +58,8 @@ const service = Layer.effect(
 
     const list: Interface["list"] = Effect.fn("Facts.list")(function* ({ directory, all, ...where }) {
       const checkout = directory === undefined ? undefined : yield* projects.of(directory)
-      const here = checkout && (yield* Standing.inCheckout(sql, checkout.id, checkout.root))
+      const active = checkout && (yield* FactRows.find(sql, { project: checkout.id, state: "active" }))
+      const here = active && (yield* Standing.inCheckout(sql, active, checkout.root))
       const facts = yield* FactRows.find(sql, {
         project: checkout?.id ?? where.project,
         state: all ? undefined : "active",
@@ -68,7 +69,7 @@ const service = Layer.effect(
         ([project, own]) =>
           Effect.map(settings.values({ project }), (values) => {
             const budget = FactSettings.areGiven(values) ? values.get(FactSettings.tokens) : 0
-            const chosen = new Set(Briefing.choose(here ?? own, budget).map(({ id }) => id))
+            const chosen = new Set(Briefing.choose(here ?? own, budget).chosen.map(({ id }) => id))
             return Briefing.ranked(own).map((fact) => ({ ...fact, injected: chosen.has(fact.id) }))
           }),
       )

@@ -20,8 +20,8 @@ export const layer = Layer.effectDiscard(
     const briefing = Effect.fnUntraced(function* ({ key, project, directory }: Member.Info, budgetTokens: number) {
       const [kept] = yield* sql<{ text: string }>`SELECT text FROM briefing WHERE session = ${key}`
       if (kept) return kept.text
-      const facts = yield* Standing.inCheckout(sql, project, (yield* projects.of(directory)).root)
-      const row = { session: key, project, text: Briefing.text(Briefing.choose(facts, budgetTokens)) }
+      const facts = yield* Standing.best(sql, project, (yield* projects.of(directory)).root, budgetTokens)
+      const row = { session: key, project, text: Briefing.text(facts) }
       // Of two first requests, both get the text that was stored first.
       const [stored] = yield* sql<{ text: string }>`INSERT INTO briefing ${sql.insert(row)}
         ON CONFLICT (session) DO UPDATE SET text = briefing.text RETURNING text`

@@ -79,7 +79,8 @@ export function reviewed(fact: Fact.Info, findings: Miner.Findings, source: Sour
     return retired(fact, `\`${fact.works}\` did not help in a later session`, source.at)
 
   const isRefuted = (trigger: Fact.Trigger): boolean =>
-    !faults.some((fault) => fires(trigger, fault)) && worked.some((run) => refutes(fact, trigger, run))
+    !fact.triggers.some((one) => one.command === trigger.command && faults.some((fault) => fires(one, fault))) &&
+    worked.some((run) => refutes(fact, trigger, run))
   const triggers = fact.triggers.filter((trigger) => !isRefuted(trigger))
   if (triggers.length === 0)
     return retired(fact, `\`${fact.triggers[0]?.command}\` worked in a later session`, source.at)

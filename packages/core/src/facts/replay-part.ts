@@ -14,7 +14,7 @@ export function make(memory: Memory = new Map()): Replay.FactsPart {
     const known = memory.get(project) ?? new Map<string, Fact.Info>()
     memory.set(project, known)
     return {
-      lines: Briefing.choose(known.values(), Briefing.DEFAULT_TOKENS).map((fact) => fact.text),
+      lines: Briefing.choose(known.values(), Briefing.DEFAULT_TOKENS).chosen.map((fact) => fact.text),
       learn: (steps) => {
         const findings = Miner.mine(steps.flatMap((step) => step.calls))
         const source = { host: "replay", session: id, at: 0 }

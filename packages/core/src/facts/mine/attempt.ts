@@ -52,6 +52,7 @@ const CHANGES = set("rm mv cp touch mkdir patch ln chmod rmdir tee apply_patch")
 const GIT_CHANGES = set("checkout switch restore reset stash apply pull merge rebase revert cherry-pick am mv rm clean")
 /** Timed out, interrupted or killed. */
 const CUT_SHORT_EXITS = new Set([124, 130, 137, 143])
+const NO_TESTS = /\bRan 0 tests|\bno tests (?:ran|found|collected)|\bcollected 0 items|\b0 passing\b/i
 const NOT_RUN =
   /\b(?:rejected|denied|interrupted|aborted|cancell?ed|timed out|blocked|doesn't want|in (?:the )?background)\b/i
 
@@ -85,6 +86,7 @@ function outcome(call: ToolCall.Info, runs: Invocation.Info[], last: boolean): P
   const cause = Cause.of(output)
   if (CUT_SHORT_EXITS.has(call.exit ?? 0) || (!call.exit && !cause && NOT_RUN.test(output))) return { worked: [] }
   if (!Failure.failed(call)) {
+    if (NO_TESTS.test(output)) return { worked: [] }
     if (call.exit === 0 && last && runs.length === 1) return { worked: runs }
     // A pipe or a later command can hide a failure behind exit code 0.
     if (!cause) return { worked: Cause.showsError(output) ? [] : runs }

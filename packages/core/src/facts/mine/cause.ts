@@ -3,10 +3,8 @@ export * as Cause from "./cause"
 /** A failure that lies in the project's set-up and not in the task. */
 export interface Info {
   readonly kind: "program" | "task" | "module" | "variable" | "option" | "version" | "encoding" | "service" | "mode"
-  /** What is missing or unknown. It is one short identifier, so that output cannot put a sentence into a fact. */
+  /** What is missing or unknown. The output chose it, so it is not to be trusted. */
   readonly name?: string
-  /** In Tenure's own words. */
-  readonly reason: string
 }
 
 const END_CHARS = 3000
@@ -14,11 +12,11 @@ const NAME = String.raw`['"\x60]?(?<name>[\w@./:+-]{1,60}?)['"\x60]?`
 const END = String.raw`(?=\.?(?:[\s;,]|$))`
 const VARIABLE = String.raw`['"\x60$]?\b(?<name>[A-Z][A-Z\d]{0,20}(?:_[A-Z\d]{1,20}){1,5})\b['"\x60]?`
 
-const REASONS: Record<Info["kind"], (name: string) => string> = {
+const REASONS: Record<Info["kind"], (name?: string) => string> = {
   program: () => "not found",
   task: () => "no such task",
-  module: (name) => `no module ${name}`,
-  variable: (name) => `${name} is not set`,
+  module: (name) => (name ? `no module ${name}` : "a module is missing"),
+  variable: (name) => `${name ?? "a variable"} is not set`,
   option: () => "unknown option",
   version: () => "wrong version",
   encoding: () => "text encoding",
@@ -80,10 +78,14 @@ export function of(output: string): Info | undefined {
   for (const [kind, pattern] of PATTERNS) {
     const match = pattern.exec(text)
     if (!match) continue
-    const name = match.groups?.name
-    return { kind, name, reason: REASONS[kind](name ?? "") }
+    return { kind, name: match.groups?.name }
   }
   return undefined
+}
+
+/** In Tenure's own words. The name is given only if the agent wrote it too, so that no output adds words of its own. */
+export function reason({ kind, name }: Info, commandWords: readonly string[]): string {
+  return REASONS[kind](commandWords.find((word) => word === name))
 }
 
 export const key = ({ kind, name }: Info): string => (name === undefined ? kind : `${kind} ${name}`)

@@ -35,6 +35,7 @@ export const base = (word: string): string => word.split(/[/\\]/).at(-1) ?? ""
 export const isInterpreter = (word: string): boolean => INTERPRETER.test(base(word))
 export const start = (run: Info): string => run.launcher.join(" ")
 export const line = (run: Info): string => [...run.launcher, ...run.rest].join(" ")
+export const words = (run: Info): string[] => [...run.variables, ...run.launcher, ...run.rest]
 export const options = (run: Info): string[] => run.rest.filter((word) => word.startsWith("-"))
 export const operands = (run: Info): string[] => run.rest.filter((word) => !word.startsWith("-"))
 export const runsTests = (run: Info): boolean => run.launcher.some((word) => TEST_WORD.test(base(word)))

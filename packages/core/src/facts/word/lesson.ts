@@ -1,6 +1,7 @@
 export * as Lesson from "./lesson"
 import { Redact } from "@tenure/rules/redact"
 import type { Fact } from "@tenure/schema/fact"
+import { Cause } from "../mine/cause"
 import type { Detour } from "../mine/detour"
 import { Invocation } from "../mine/invocation"
 
@@ -17,8 +18,12 @@ export interface Info extends Pick<Fact.Info, "kind" | "works" | "needs" | "fold
 const MAX_STEPS = 6
 const MAX_STEP_CHARS = 200
 
-export function triggerOf({ fault }: Detour.Info, command: string = Invocation.title(fault.run)): Fact.Trigger {
-  return { command, error: fault.key, reason: fault.cause?.reason }
+export function triggerOf(
+  { fault, steps, fix }: Detour.Info,
+  command: string = Invocation.title(fault.run),
+): Fact.Trigger {
+  const words = [fault.run, ...steps, fix].flatMap(Invocation.words).map(Invocation.nameOf)
+  return { command, error: fault.key, reason: fault.cause && Cause.reason(fault.cause, words) }
 }
 
 export const folderOf = ({ fix }: Detour.Info): string | undefined => (fix.anchored ? fix.folder : undefined)

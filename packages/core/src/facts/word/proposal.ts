@@ -24,8 +24,6 @@ const MAX_PROSE_WORDS = 30
 const Answer = Schema.Struct({ facts: Schema.Array(Schema.Struct({ case: Schema.Int, text: Schema.String })) })
 const decodeAnswer = Schema.decodeUnknownOption(Schema.fromJsonString(Answer))
 
-const words = (run: Invocation.Info): string[] => [...run.variables, ...run.launcher, ...run.rest]
-
 /** The costliest of the detours from which a model could word a fact that the verifier would keep. */
 export function cases(
   detours: readonly Detour.Info[],
@@ -44,11 +42,12 @@ export function cases(
       works: Invocation.start(detour.fix),
       folder: Lesson.folderOf(detour),
       proof: Verifier.proofOf(detour, wrote),
-      changed: [...detour.steps.flatMap(words), ...added(detour)],
+      changed: [...detour.steps.flatMap(Invocation.words), ...added(detour)],
     }))
 }
 
-const added = ({ fault, fix }: Detour.Info): string[] => words(fix).filter((word) => !words(fault.run).includes(word))
+const added = ({ fault, fix }: Detour.Info): string[] =>
+  Invocation.words(fix).filter((word) => !Invocation.words(fault.run).includes(word))
 
 function isWorthAsking(detour: Detour.Info, wrote: ReadonlySet<string>): boolean {
   const { fault, fix, steps } = detour

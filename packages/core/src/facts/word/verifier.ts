@@ -15,8 +15,7 @@ export interface Proof {
 }
 
 export function proofOf({ fault, steps, fix }: Detour.Info, wrote: ReadonlySet<string>): Proof {
-  const words = (run: Invocation.Info): string[] => [...run.variables, ...run.launcher, ...run.rest]
-  const succeeded = [...steps, fix].map(words)
+  const succeeded = [...steps, fix].map(Invocation.words)
   const named = [...succeeded.flat(), ...fault.run.launcher, fix.folder].map(Invocation.base)
   return { succeeded, wrote: named.filter((name) => wrote.has(name)) }
 }

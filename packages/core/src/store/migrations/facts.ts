@@ -8,6 +8,7 @@ export const facts = Effect.gen(function* () {
   yield* sql`CREATE TABLE fact (
     project TEXT NOT NULL, id TEXT NOT NULL, kind TEXT NOT NULL, state TEXT NOT NULL,
     rank DOUBLE PRECISION NOT NULL, body TEXT NOT NULL, PRIMARY KEY (project, id))`
+  yield* sql`CREATE INDEX fact_rank ON fact (project, state, rank DESC, id)`
   yield* sql`CREATE INDEX fact_id ON fact (id)`
 
   // The text that a session started with, and keeps.
