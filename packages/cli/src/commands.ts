@@ -16,6 +16,8 @@ import { sideCall } from "./commands/side-call"
 import { sideCalls } from "./commands/side-calls"
 import { status } from "./commands/status"
 import { stop } from "./commands/stop"
+import { team } from "./commands/team"
+import { token } from "./commands/token"
 import { work } from "./commands/work"
 
 /** In the order of `--help`. Every run loads them all, so each imports what is heavy only once it runs. */
@@ -38,6 +40,8 @@ export const commands = [
   backup,
   restore,
   demo,
+  team,
+  token,
   serve,
   stop,
   work,

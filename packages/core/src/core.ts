@@ -25,6 +25,9 @@ import { Calls } from "./side-call/calls"
 import { Sender } from "./side-call/sender"
 import { SideCalls } from "./side-call/side-calls"
 import { Overview } from "./status/overview"
+import { Intake } from "./team/intake"
+import { Tokens } from "./team/tokens"
+import { Upkeep } from "./team/upkeep"
 import { Dispatch } from "./work/dispatch"
 
 const EXPIRE_EVERY_MS = 2000
@@ -45,6 +48,7 @@ const context = Layer.provideMerge(Cutter.layer, Layer.mergeAll(Tools.layer, Acc
 /** Every service, given a store and a `Machine`. Nothing runs by itself until `run` does. */
 export const layer = Layer.empty.pipe(
   // Features.
+  Layer.provideMerge(Layer.mergeAll(Intake.layer, Tokens.layer)),
   Layer.provideMerge(Facts.layer),
   Layer.provideMerge(guard),
   Layer.provideMerge(Ledger.layer),
@@ -58,6 +62,7 @@ export const run = Effect.all(
     Timer.Service.use((timer) => timer.run),
     Jobs.Service.use((jobs) => jobs.run),
     Ledger.run,
+    Upkeep.run,
     Sender.Service.use((sender) => Background.every("Expiring side calls", EXPIRE_EVERY_MS, sender.expire)),
   ],
   { concurrency: "unbounded", discard: true },

@@ -12,6 +12,8 @@ import { ServiceGroup } from "./groups/service"
 import { SessionGroup } from "./groups/session"
 import { SettingGroup } from "./groups/setting"
 import { SideCallGroup } from "./groups/side-call"
+import { TeamGroup } from "./groups/team"
+import { TokenGroup } from "./groups/token"
 import { WorkGroup } from "./groups/work"
 import { Authorization, Failures } from "./middleware"
 
@@ -29,6 +31,8 @@ export class Api extends HttpApi.make("tenure")
   .add(SessionGroup)
   .add(SettingGroup)
   .add(SideCallGroup)
+  .add(TeamGroup)
+  .add(TokenGroup)
   .add(WorkGroup)
   .middleware(Failures)
   .middleware(Authorization)

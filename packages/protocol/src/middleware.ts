@@ -3,7 +3,7 @@ import { ApiError } from "./api-error"
 
 export class Authorization extends HttpApiMiddleware.Service<Authorization>()("@tenure/Authorization", {
   security: { bearer: HttpApiSecurity.bearer },
-  error: [ApiError.Unauthorized, ApiError.Forbidden],
+  error: [ApiError.Unauthorized, ApiError.Forbidden, ApiError.Unavailable],
 }) {}
 
 /** Turns whatever goes wrong under a handler into an answer that names the cause. */

@@ -16,6 +16,7 @@ const SPACE = source`[ \t]{0,16}`
 const IS = source`(?:\\?["'])?\]?${SPACE}(?:=>|:=|=|:)${SPACE}`
 
 const ISSUED = [
+  source`tenure_[\w-]{43}`,
   source`sk-(?:ant|proj|or|svcacct|admin)-[\w-]{16,}`,
   source`sk-(?=[a-zA-Z_-]{0,40}\d)[\w-]{20,}`,
   source`[sr]k_(?:live|test)_\w{16,}`,
@@ -48,7 +49,7 @@ const RULES: readonly Rule[] = [
     "g",
   ),
   rule(
-    source`sk-|k_[lt]|gh[pousr]_|github_|npm_|hf_|gsk_|whsec|dop_|shpat|lin_|sbp_|glpat|xox|xapp|xai-|pplx|pypi-|akia|asia|aiza|ya29|sg\.|eyj`,
+    source`sk-|tenure_|k_[lt]|gh[pousr]_|github_|npm_|hf_|gsk_|whsec|dop_|shpat|lin_|sbp_|glpat|xox|xapp|xai-|pplx|pypi-|akia|asia|aiza|ya29|sg\.|eyj`,
     source`()\b(${ISSUED.join("|")})`,
     "g",
   ),

@@ -11,10 +11,18 @@ import { ForgottenFiles } from "./forgotten-files"
 import { Answers } from "./hook/answers"
 import { Watcher } from "./hook/watcher"
 import { SpoolDrain } from "./spool-drain"
+import { Forwarding } from "./team/forwarding"
+import type { Role } from "./team/role"
 
 const DRAIN_EVERY_MS = 5000
 
-const machine = Layer.succeed(Machine.Service, { hosts: Hosts.all, isAlive: DaemonFile.isAlive })
+const machine = (role: Role.Info) =>
+  Layer.succeed(Machine.Service, {
+    hosts: Hosts.all,
+    isAlive: DaemonFile.isAlive,
+    id: role.kind === "node" ? role.machine : undefined,
+    inTeam: role.kind === "member",
+  })
 
 const clockwork = Layer.effectDiscard(
   Effect.gen(function* () {
@@ -33,11 +41,12 @@ const clockwork = Layer.effectDiscard(
 )
 
 /** Core, hosts and the API as one running whole, given a store, a `Process` and a server that listens. */
-export const layer = (home: string) =>
+export const layer = (home: string, role: Role.Info = { kind: "alone" }) =>
   Layer.mergeAll(Server.layer, clockwork, ForgottenFiles.layer(home)).pipe(
     Layer.provide(Answers.layer),
     Layer.provideMerge(SpoolDrain.layer(home)),
     Layer.provide(Watcher.layer(home)),
+    Layer.provide(Forwarding.layer(home, role)),
     Layer.provideMerge(Core.layer),
-    Layer.provide(machine),
+    Layer.provide(machine(role)),
   )

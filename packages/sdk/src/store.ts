@@ -3,6 +3,8 @@ import { closeSync, existsSync, openSync, readFileSync, rmSync, statSync, writeF
 import { join } from "node:path"
 import { Home } from "@tenure/client/link/home"
 import { Inspect } from "@tenure/core/store/inspect"
+import { Migrations } from "@tenure/core/store/migrations"
+import { Postgres } from "@tenure/core/store/postgres"
 import { Sqlite } from "@tenure/core/store/sqlite"
 import { Effect, Layer } from "effect"
 
@@ -30,4 +32,12 @@ export const layer = (home: string) =>
       )
       return Sqlite.layer(file)
     }),
+  )
+
+/** A team's PostgreSQL store. */
+export const shared = (url: string) =>
+  Layer.unwrap(
+    /^postgres(ql)?:\/\//.test(url)
+      ? Effect.succeed(Postgres.layer(url))
+      : Effect.fail(new Migrations.UnusableError({ message: "TE_DATABASE_URL must start with postgres://." })),
   )

@@ -13,7 +13,11 @@ export const hostCheck = HttpRouter.middleware(
       HttpServerRequest.HttpServerRequest.use(({ headers }) =>
         process.answersTo((headers.host ?? "").replace(/:\d+$/, "").toLowerCase())
           ? route
-          : refuse(403, "Forbidden", "The Host header names another host than this service."),
+          : refuse(
+              403,
+              "Forbidden",
+              "The Host header names another host than this service. `tenure serve --name NAME` adds one.",
+            ),
       ),
   ),
   { global: true },

@@ -1,5 +1,6 @@
 export * as Process from "./process"
 import type { Errors } from "@tenure/core/errors"
+import type { Team } from "@tenure/schema/team"
 import { Context, type Effect } from "effect"
 
 /** What the API is told about the process that serves it. */
@@ -20,3 +21,9 @@ export class Service extends Context.Service<Service, Interface>()("@tenure/Proc
 export class Spooled extends Context.Service<Spooled, { readonly drain: Effect.Effect<void, Errors.Store> }>()(
   "@tenure/Spooled",
 ) {}
+
+/** This machine's link to its team, if it is in one. */
+export class Forwarding extends Context.Service<
+  Forwarding,
+  { readonly flush: Effect.Effect<Team.Link, Errors.Store> }
+>()("@tenure/Forwarding") {}

@@ -16,6 +16,8 @@ import { serviceHandlers } from "./handlers/service"
 import { sessionHandlers } from "./handlers/session"
 import { settingHandlers } from "./handlers/setting"
 import { sideCallHandlers } from "./handlers/side-call"
+import { teamHandlers } from "./handlers/team"
+import { tokenHandlers } from "./handlers/token"
 import { workHandlers } from "./handlers/work"
 import { hostCheck, unknownRoute } from "./host-check"
 import { readiness } from "./readiness"
@@ -34,6 +36,8 @@ const handlers = Layer.mergeAll(
   sessionHandlers,
   settingHandlers,
   sideCallHandlers,
+  teamHandlers,
+  tokenHandlers,
   workHandlers,
 )
 

@@ -4,7 +4,7 @@ import { Failure } from "../failure"
 import { Output } from "../output"
 import { projectFlag } from "../project-flag"
 import { ReportView } from "../report-view"
-import { Service } from "../service"
+import { TeamService } from "../team-service"
 import { WhichSession } from "../which-session"
 
 const BY = ["day", "month", "project", "model", "host", "session"] as const
@@ -36,13 +36,14 @@ export const report = Command.make(
       Flag.optional,
     ),
     csv: Flag.Boolean("csv").pipe(Flag.withDefault(false), Flag.withDescription("Print the rows as CSV")),
+    team: TeamService.flag,
     json: Output.json,
   },
-  Effect.fnUntraced(function* ({ json, csv, grouping, zone = ReportView.zone(), ...given }) {
+  Effect.fnUntraced(function* ({ team, json, csv, grouping, zone = ReportView.zone(), ...given }) {
     if (json && csv) return yield* new Failure({ message: "Choose either --json or --csv." })
     const by = Option.getOrElse(given.by, () => grouping)
     const limit = Option.getOrElse(given.limit, () => (by === "session" && !json && !csv ? SESSIONS_SHOWN : undefined))
-    const found = yield* Service.ask((client) => client.report.get({ ...given, by, zone, limit }))
+    const found = yield* TeamService.choose(team)((client) => client.report.get({ ...given, by, zone, limit }))
     if (csv) return yield* Output.write(ReportView.csv(found))
     const narrowed = given.since ?? given.until ?? given.host ?? given.project
     const nothing = narrowed

@@ -2,8 +2,8 @@ import { Effect, Option } from "effect"
 import { Command, Flag } from "effect/cli"
 import { Format } from "../format"
 import { Output } from "../output"
-import { Service } from "../service"
 import { Table } from "../table"
+import { TeamService } from "../team-service"
 import { WhichSession } from "../which-session"
 
 const SHOWN = 30
@@ -33,11 +33,12 @@ export const sessions = Command.make(
       Flag.withDescription(`How many to list: ${SHOWN}, or all with --json`),
       Flag.optional,
     ),
+    team: TeamService.flag,
     json: Output.json,
   },
-  Effect.fnUntraced(function* ({ host, session, json, ...given }) {
+  Effect.fnUntraced(function* ({ host, session, team, json, ...given }) {
     const limit = Option.getOrElse(given.limit, () => (json ? undefined : SHOWN))
-    const list = yield* Service.ask((client) => client.session.list({ host, session, limit }))
+    const list = yield* TeamService.choose(team)((client) => client.session.list({ host, session, limit }))
     yield* Output.print(json, list, () =>
       list.length === 0
         ? ["No session yet. `tenure install` watches new ones, and `tenure import` reads those you had."]

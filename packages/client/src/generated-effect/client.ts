@@ -105,6 +105,20 @@ export const makeClient = Effect.fnUntraced(function* (options: { readonly url: 
       /** Side calls, oldest first. `limit` keeps the latest. */
       list: api.sideCall.list,
     },
+    team: {
+      /** On a team's service: takes the next part of a machine's journal. */
+      forward: api.team.forward,
+      /** On a machine's service: sends the team all that it lacks, and tells how that went. */
+      flush: api.team.flush,
+    },
+    token: {
+      /** The tokens of members and runners, without their secrets. */
+      list: api.token.list,
+      /** Makes a token. Only its hash is kept, so this answer is the one place that holds it. */
+      create: api.token.create,
+      /** Ends a token, on every node at once. */
+      revoke: api.token.revoke,
+    },
     work: {
       /** Claims work for a host under a lease, waiting for some if there is none. */
       claim: api.work.claim,

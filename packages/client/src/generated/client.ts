@@ -200,6 +200,25 @@ export const createClient = (options: Options) => ({
         call,
       ),
   },
+  team: {
+    /** On a team's service: takes the next part of a machine's journal. */
+    forward: (input: Input<"team", "forward">, call?: CallOptions): Promise<Output<"team", "forward">> =>
+      request(options, { method: "POST", path: "/api/team/journal", query: [], body: true }, input, call),
+    /** On a machine's service: sends the team all that it lacks, and tells how that went. */
+    flush: (call?: CallOptions): Promise<Output<"team", "flush">> =>
+      request(options, { method: "POST", path: "/api/team/flush", query: [], body: false }, {}, call),
+  },
+  token: {
+    /** The tokens of members and runners, without their secrets. */
+    list: (call?: CallOptions): Promise<Output<"token", "list">> =>
+      request(options, { method: "GET", path: "/api/token", query: [], body: false }, {}, call),
+    /** Makes a token. Only its hash is kept, so this answer is the one place that holds it. */
+    create: (input: Input<"token", "create">, call?: CallOptions): Promise<Output<"token", "create">> =>
+      request(options, { method: "POST", path: "/api/token", query: [], body: true }, input, call),
+    /** Ends a token, on every node at once. */
+    revoke: (input: Input<"token", "revoke">, call?: CallOptions): Promise<Output<"token", "revoke">> =>
+      request(options, { method: "POST", path: "/api/token/revoke", query: [], body: true }, input, call),
+  },
   work: {
     /** Claims work for a host under a lease, waiting for some if there is none. */
     claim: (input: Input<"work", "claim">, call?: CallOptions): Promise<Output<"work", "claim">> =>

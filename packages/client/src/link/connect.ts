@@ -4,7 +4,6 @@ import { join } from "node:path"
 import type { Client } from "../generated/client"
 import { DaemonFile } from "./daemon-file"
 import { Launch } from "./launch"
-import { Version } from "./version"
 
 export interface Connection {
   readonly info: DaemonFile.Info
@@ -32,7 +31,7 @@ export async function ensure(target: Launch.Target, limitMs: number): Promise<Co
   const failure = failurePath(target.home)
   for (let left = limitMs; left > 0; left = began + limitMs - Date.now()) {
     const found = await running(target.home, Math.min(left, PROBE_MS))
-    if (found && !Version.isOlder(found.info.version)) return found
+    if (found && !Launch.supersedes(found.info)) return found
     const failedAt = statSync(failure, { throwIfNoEntry: false })?.mtimeMs ?? 0
     if (failedAt >= began) throw new Error(`The service could not start: ${readFileSync(failure, "utf8")}`)
     Launch.service(target)

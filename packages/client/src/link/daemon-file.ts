@@ -11,6 +11,8 @@ export interface Info {
   readonly version: string
   /** It was started on demand. */
   readonly background?: boolean
+  /** It was told of a team, as a member's service or as a node. */
+  readonly team?: boolean
 }
 
 export const path = (home: string): string => join(home, "daemon.json")

@@ -2,7 +2,9 @@ export * as Launch from "./launch"
 import { spawn } from "node:child_process"
 import { statSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
+import type { DaemonFile } from "./daemon-file"
 import { Home } from "./home"
+import { Version } from "./version"
 
 /** Where Tenure keeps its state, and how to run its CLI. `install` hands this to each shim. */
 export interface Target {
@@ -14,7 +16,14 @@ export const THROTTLE_MS = 3000
 
 /** The service needs no key or setting of whoever happens to start it. */
 const KEPT =
-  /^(PATH|PATHEXT|HOME|USERPROFILE|SYSTEMROOT|WINDIR|(LOCAL)?APPDATA|TE?MP|TMPDIR|TZ|XDG_\w+_HOME|NODE_EXTRA_CA_CERTS|TE_URL|TE_TOKEN|TE_OTLP_URL)$/i
+  /^(PATH|PATHEXT|HOME|USERPROFILE|SYSTEMROOT|WINDIR|(LOCAL)?APPDATA|TE?MP|TMPDIR|TZ|XDG_\w+_HOME|NODE_EXTRA_CA_CERTS|TE_URL|TE_TOKEN|TE_DATABASE_URL|TE_OTLP_URL)$/i
+
+/** Whether a service started from here takes that one's place: it is newer, or knows of a team that the other does not. */
+export function supersedes({ version, background, team }: DaemonFile.Info): boolean {
+  if (Version.isOlder(version)) return true
+  const knowsTeam = Boolean(process.env.TE_URL || process.env.TE_DATABASE_URL?.trim())
+  return knowsTeam && background === true && !team && version === Version.current
+}
 
 export const stampPath = (home: string): string => join(home, "launched")
 

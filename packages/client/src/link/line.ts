@@ -2,7 +2,6 @@ export * as Line from "./line"
 import type { Client } from "../generated/client"
 import { DaemonFile } from "./daemon-file"
 import { Launch } from "./launch"
-import { Version } from "./version"
 
 /** A long-lived shim's way to the service, which may start, stop or be replaced at any time. */
 export interface Interface {
@@ -48,7 +47,7 @@ export function create(target: Launch.Target, send?: DaemonFile.Send): Interface
     pid: () => known?.info.pid,
     open() {
       const client = peek()
-      if (!known || Version.isOlder(known.info.version)) launch()
+      if (!known || Launch.supersedes(known.info)) launch()
       else [launches, nextLaunchAt] = [0, 0]
       return client
     },

@@ -31,8 +31,8 @@ export interface Interface {
   readonly get: (id: string) => Effect.Effect<Fact.Info, Errors.NotFound | Errors.Store>
   readonly add: (addition: Fact.Addition) => Effect.Effect<Fact.Info, Errors.Invalid | Errors.Store>
   /** No later session brings it back. */
-  readonly forget: (id: string) => Effect.Effect<Fact.Info, Errors.NotFound | Errors.Store>
-  readonly restore: (id: string) => Effect.Effect<Fact.Info, Errors.NotFound | Errors.Store>
+  readonly forget: (id: string) => Effect.Effect<Fact.Info, Errors.Any>
+  readonly restore: (id: string) => Effect.Effect<Fact.Info, Errors.Any>
 }
 
 export class Service extends Context.Service<Service, Interface>()("@tenure/Facts") {}

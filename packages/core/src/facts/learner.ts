@@ -6,6 +6,7 @@ import { Effect, Layer, Stream } from "effect"
 import { SqlClient } from "effect/sql/SqlClient"
 import { Handovers } from "../handover/handovers"
 import { Entries } from "../journal/entries"
+import { Machine } from "../machine"
 import { Projects } from "../project/projects"
 import { Member } from "../session/member"
 import { Members } from "../session/members"
@@ -44,6 +45,7 @@ interface Origin {
 export const layer = Layer.effectDiscard(
   Effect.gen(function* () {
     const sql = yield* SqlClient
+    const machine = yield* Machine.Service
     const members = yield* Members.Service
     const projects = yield* Projects.Service
     const settings = yield* Settings.Service
@@ -127,7 +129,9 @@ export const layer = Layer.effectDiscard(
         const member = yield* members.find(Member.keyOf(handover))
         const values = yield* settings.values(member ?? {})
         if (!member || !values.get(FactSettings.learning)) return
-        const { root } = yield* projects.of(member.directory)
+        // The team learns from all that it is sent, and a question asked in both places would be paid for twice.
+        if (machine.inTeam && handover.end_reason !== "imported") return
+        const root = member.checkout ?? (yield* projects.of(member.directory)).root
         const { findings, at } = yield* mine(handover, root)
         if (findings.worked.length + findings.faults.length === 0) return
         const origin = {

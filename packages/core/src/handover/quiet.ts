@@ -15,6 +15,12 @@ export interface Outlook {
   readonly heldUntil: number
 }
 
+/**
+ * `vanished`: its machine has not been heard from for a whole window, so nothing in flight there will be reported.
+ * `behind`: its machine has more events to send.
+ */
+export type Host = "alive" | "dead" | "unknown" | "vanished" | "behind"
+
 export type Decision = { readonly reason: "idle" | "recovered" } | { readonly lookAt: number }
 
 export function outlook(family: Family, policy: QuietPolicy): Outlook {
@@ -36,11 +42,12 @@ export function outlook(family: Family, policy: QuietPolicy): Outlook {
   return { quietAt: activeAt + policy.quiet_ms, heldUntil }
 }
 
-export function decide(family: Family, policy: QuietPolicy, now: number, host: "alive" | "dead" | "unknown"): Decision {
+export function decide(family: Family, policy: QuietPolicy, now: number, host: Host): Decision {
   const { quietAt, heldUntil } = outlook(family, policy)
   if (now < quietAt) return { lookAt: quietAt }
+  if (host === "behind") return { lookAt: now + LIFE_CHECK_MS }
   if (host === "dead") return { reason: "recovered" }
   if (!policy.enabled) return { lookAt: now + policy.quiet_ms }
-  if (now >= heldUntil) return { reason: "idle" }
+  if (now >= heldUntil || host === "vanished") return { reason: "idle" }
   return { lookAt: host === "alive" ? Math.min(heldUntil, now + LIFE_CHECK_MS) : heldUntil }
 }

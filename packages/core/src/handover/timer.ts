@@ -9,6 +9,7 @@ import { Machine } from "../machine"
 import type { Member } from "../session/member"
 import { Members } from "../session/members"
 import { Settings } from "../setting/settings"
+import { Presence } from "../team/presence"
 import { Handovers } from "./handovers"
 import { Quiet } from "./quiet"
 import { QuietSettings } from "./settings"
@@ -47,8 +48,9 @@ export const layer = Layer.effect(
       const root = yield* lockRoot(key)
       if (!root || root.due_at === null) return
       const policy = QuietSettings.policy(yield* settings.values(root), root.host)
-      const host = root.pid === null ? "unknown" : machine.isAlive(root.pid) ? "alive" : "dead"
-      const decision = Quiet.decide(yield* members.families([key]), policy, yield* Clock.currentTimeMillis, host)
+      const now = yield* Clock.currentTimeMillis
+      const host = yield* Presence.ofHost(sql, machine, root, { now, quietMs: policy.quiet_ms })
+      const decision = Quiet.decide(yield* members.families([key]), policy, now, host)
       yield* "reason" in decision
         ? handovers.close(root, decision.reason)
         : sql`UPDATE session SET due_at = ${decision.lookAt} WHERE key = ${key}`
@@ -57,9 +59,13 @@ export const layer = Layer.effect(
     const sweep = Effect.gen(function* () {
       while (true) {
         const now = yield* Clock.currentTimeMillis
-        const [first] = yield* sql<{ due_at: number }>`SELECT due_at FROM session WHERE due_at IS NOT NULL ORDER BY due_at LIMIT 1`
+        const [first] = yield* sql<{
+          due_at: number
+        }>`SELECT due_at FROM session WHERE due_at IS NOT NULL ORDER BY due_at LIMIT 1`
         if (!first || first.due_at > now) return first?.due_at ?? Infinity
-        const due = yield* sql<{ key: string }>`SELECT key FROM session WHERE due_at <= ${now} ORDER BY due_at LIMIT ${PAGE}`
+        const due = yield* sql<{
+          key: string
+        }>`SELECT key FROM session WHERE due_at <= ${now} ORDER BY due_at LIMIT ${PAGE}`
         for (const root of yield* members.findAll(due.map((row) => row.key))) {
           yield* catchUp(root)
           yield* look(root.key)

@@ -9,6 +9,7 @@ import { Tombstones } from "../retention/tombstones"
 import { Members } from "../session/members"
 import { Settings } from "../setting/settings"
 import { Sql } from "../store/sql"
+import { Caller } from "../team/caller"
 import { Arrival } from "./arrival"
 import { Projection } from "./projection"
 
@@ -66,6 +67,15 @@ export const layer = Layer.effect(
 
     /** Only a new session needs its project, and finding one runs git, which no transaction should wait for. */
     const projectsOf = Effect.fnUntraced(function* (arrivals: readonly Arrival.Info[], keys: readonly string[]) {
+      const { owner, from } = yield* Caller.Current
+      // Another machine's directory is not there for git to look at.
+      if (owner !== null)
+        return new Map(
+          arrivals.map(({ event, session }) => [
+            event.directory,
+            from?.places.get(session)?.project ?? event.directory,
+          ]),
+        )
       const rows = yield* Sql.inChunks(
         keys,
         (chunk) =>
@@ -90,6 +100,12 @@ export const layer = Layer.effect(
       reread: boolean,
     ) {
       const known = yield* members.lock(keys)
+      const caller = yield* Caller.Current
+      const foreign = known.values().find((member) => !Caller.mayChange(caller, member))
+      if (foreign)
+        return yield* new Errors.Conflict({
+          message: `The session "${foreign.id}" belongs to another token. Nothing was stored.`,
+        })
       // A spool or a transcript may still hold what the user has had forgotten.
       const forgotten = (arrival: Arrival.Info): boolean =>
         tombstones.covers(
@@ -131,7 +147,7 @@ export const layer = Layer.effect(
       const keys = [
         ...new Set(arrivals.flatMap((arrival) => [arrival.session, Arrival.parentOf(arrival) ?? arrival.session])),
       ]
-      const fresh = yield* store(arrivals, keys, yield* projectsOf(arrivals, keys), now, reread)
+      const fresh = yield* Sql.retryRaces(sql, store(arrivals, keys, yield* projectsOf(arrivals, keys), now, reread))
       if (resume && fresh.length > 0) yield* Effect.forEach(listeners, (listener) => listener(fresh), { discard: true })
       return { stored: fresh.length, repeated: events.length - fresh.length }
       // A caller that gives up waiting must not leave stored events without their wake.

@@ -4,10 +4,12 @@ import { SqlClient } from "effect/sql/SqlClient"
 import { QuietSettings } from "../handover/settings"
 import { Requests } from "../ledger/requests"
 import { Usage } from "../ledger/usage"
+import { Machine } from "../machine"
 import { Activity } from "../session/activity"
 import { Member } from "../session/member"
 import { Members } from "../session/members"
 import { Settings } from "../setting/settings"
+import { Caller } from "../team/caller"
 import type { Arrival } from "./arrival"
 
 /** The rest of a late batch gets this long to arrive before the stretch is closed. */
@@ -27,6 +29,7 @@ export const make = Effect.gen(function* () {
   const sql = yield* SqlClient
   const members = yield* Members.Service
   const settings = yield* Settings.Service
+  const machine = yield* Machine.Service
 
   /** A child's first events can come before anything names its parent, so it may bring a family with it. */
   const adopt = Effect.fnUntraced(function* (known: Known, child: Member.Info, parent: Member.Info) {
@@ -56,19 +59,24 @@ export const make = Effect.gen(function* () {
     const requests: Requests.Row[] = []
     const latest = new Map<string, number>()
     const before = new Map(known)
+    const caller = yield* Caller.Current
+    const stamp = (member: Member.Info): Member.Info =>
+      Caller.stamp(caller, machine.id, member, !before.has(member.key))
 
     for (const arrival of arrivals) {
       const { event, session, at } = arrival
       const ensure = (id: string): Member.Info => {
         const origin = { ...event, session: id }
-        const member = known.get(Member.keyOf(origin)) ?? {
-          ...Member.create(origin, projects.get(event.directory)!, at),
-          settings: Member.environmentOf(event) ?? {},
-        }
+        const member =
+          known.get(Member.keyOf(origin)) ??
+          stamp({
+            ...Member.create(origin, projects.get(event.directory)!, at),
+            settings: Member.environmentOf(event) ?? {},
+          })
         known.set(member.key, member)
         return member
       }
-      const member = Member.next(ensure(event.session), event, at)
+      const member = stamp(Member.next(ensure(event.session), event, at))
       known.set(session, member)
       if (event.parent !== undefined && member.parent === null) yield* adopt(known, member, ensure(event.parent))
       if (event.type === "step.end") requests.push(Requests.price(event, at, member, yield* settings.values(member)))

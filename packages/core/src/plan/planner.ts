@@ -22,6 +22,8 @@ export type Part = (input: Input) => Effect.Effect<Plan.Info, Errors.Store>
 export interface Interface {
   /** Adds to every plan. System texts are joined in the order in which their parts were added. */
   readonly part: (part: Part) => void
+  /** Runs before every part. The agent waits for it too. */
+  readonly before: (step: (input: Input) => Effect.Effect<void, Errors.Store>) => void
   readonly next: (request: Plan.Request) => Effect.Effect<Plan.Info, Errors.Conflict | Errors.Store>
   /** The same, for a request whose `events` are stored already. */
   readonly ofStored: (request: Plan.Request) => Effect.Effect<Plan.Info, Errors.Store>
@@ -56,6 +58,11 @@ export const layer = Layer.effect(
       return yield* ofStored(request)
     })
 
-    return Service.of({ part: (part) => void parts.push(part), next, ofStored })
+    return Service.of({
+      part: (part) => void parts.push(part),
+      before: (step) => void parts.unshift((input) => Effect.as(step(input), {})),
+      next,
+      ofStored,
+    })
   }),
 )

@@ -85,7 +85,7 @@ export const layer = Layer.effect(
       const { project } = erased
       const keys = erased.members.map(({ key }) => key)
       const all = yield* columns
-      yield* Sql.lock(sql, keys)
+      yield* members.lock(keys)
       yield* Effect.forEach(stepsBefore, (step) => step(erased))
       for (const chunk of Array.chunksOf(keys, SESSIONS_PER_STATEMENT)) {
         yield* Stale.history(sql, chunk)

@@ -9,10 +9,11 @@ const DAY_MS = 86_400_000
 const PAGE = 50
 
 const dropEvents = Effect.fnUntraced(function* (sql: SqlClient, project: string, before: number) {
-  // A stretch goes with its events. A learner that has yet to read them holds both back.
+  // A stretch goes with its events. A learner or a team that has yet to get them holds both back.
   const stretches = yield* sql<{ session: string; after_seq: number; through_seq: number }>`
     SELECT session, after_seq, through_seq FROM stretch CROSS JOIN handover
     WHERE handover.id = stretch.handover AND project = ${project} AND at < ${before} AND root NOT IN (SELECT root FROM job)
+      AND NOT EXISTS (SELECT 1 FROM forwarded WHERE event < through_seq)
     ORDER BY session, after_seq LIMIT ${PAGE}`
   for (const { session, after_seq, through_seq } of stretches) {
     yield* sql`DELETE FROM event WHERE session = ${session} AND seq > ${after_seq} AND seq <= ${through_seq}`

@@ -10,6 +10,8 @@ export interface Interface {
   readonly covers: (at: number, ...names: readonly (string | undefined)[]) => boolean
   /** Takes sessions' keys and projects' IDs. */
   readonly add: (at: number, names: readonly string[]) => Effect.Effect<void, Errors.Store>
+  /** Picks up what another node added. */
+  readonly reload: Effect.Effect<void, Errors.Store>
 }
 
 export class Service extends Context.Service<Service, Interface>()("@tenure/Tombstones") {}
@@ -20,9 +22,16 @@ export const layer = Layer.effect(
   Service,
   Effect.gen(function* () {
     const sql = yield* SqlClient
-    const rows = yield* sql<{ digest: string; at: number }>`SELECT digest, at FROM tombstone`
-    const times = new Map(rows.map(({ digest, at }) => [digest, at]))
-    let latest = rows.reduce((max, { at }) => Math.max(max, at), -1)
+    const times = new Map<string, number>()
+    let latest = -1
+
+    const reload = Effect.gen(function* () {
+      for (const { digest, at } of yield* sql<{ digest: string; at: number }>`SELECT digest, at FROM tombstone`) {
+        times.set(digest, at)
+        latest = Math.max(latest, at)
+      }
+    })
+    yield* reload
 
     const covers: Interface["covers"] = (at, ...names) =>
       at <= latest && names.some((name) => name !== undefined && at <= (times.get(digestOf(name)) ?? -1))
@@ -37,6 +46,6 @@ export const layer = Layer.effect(
       latest = Math.max(latest, at)
     })
 
-    return Service.of({ covers, add })
+    return Service.of({ covers, add, reload })
   }),
 )

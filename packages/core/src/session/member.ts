@@ -19,6 +19,10 @@ export interface Info extends Usage.Totals {
   readonly model: string | null
   readonly model_at: number
   readonly pid: number | null
+  /** On a team's service: the name of the token that reported it, its machine, and the top of its checkout there. */
+  readonly owner: string | null
+  readonly machine: string | null
+  readonly checkout: string | null
   readonly settings: Field.Environment
   readonly activity: Activity.State
   readonly started_at: number
@@ -48,6 +52,9 @@ export function create(origin: Session.Ref & { readonly directory: string }, pro
     model: null,
     model_at: 0,
     pid: null,
+    owner: null,
+    machine: null,
+    checkout: null,
     settings: {},
     activity: Activity.initial,
     started_at: at,

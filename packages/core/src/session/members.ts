@@ -65,8 +65,15 @@ export const layer = Layer.effect(
     })
 
     const lock: Interface["lock"] = Effect.fnUntraced(function* (keys) {
-      if (Sql.isShared(sql)) yield* Sql.lock(sql, [...keys, ...(yield* withRoots(keys)).keys()])
-      return yield* withRoots(keys)
+      const held = new Set<string>()
+      // While this waits for a session, another node may give it a new root, which then needs its lock too.
+      while (true) {
+        const found = yield* withRoots(keys)
+        const wanted = Sql.isShared(sql) ? [...new Set([...keys, ...found.keys()]).difference(held)] : []
+        if (wanted.length === 0) return found
+        yield* Sql.lockAmong(sql, "sessions", wanted)
+        for (const key of wanted) held.add(key)
+      }
     })
 
     const save: Interface["save"] = (members) =>

@@ -12,6 +12,8 @@ export interface Row {
   readonly host: string
   readonly session_id: string
   readonly directory: string
+  /** On a team's service, whose model account pays. Caps and pauses are each owner's own. */
+  readonly owner: string | null
   readonly purpose: string
   readonly prompt: string
   /** JSON that the purpose gets back with the answer. */

@@ -34,9 +34,12 @@ export const make = Effect.gen(function* () {
       ([row]) => row!,
     )
 
-  const latestTo = (host: string, model: string | undefined, now: number) => sql<Backoff.Past>`
+  const ownedBy = ({ owner }: Member.Info): Fragment => sql`COALESCE(owner, '') = ${owner ?? ""}`
+
+  const latestTo = (member: Member.Info, model: string | undefined, now: number) => sql<Backoff.Past>`
     SELECT purpose, state, failure, ended_at FROM side_call
-    WHERE sent_at >= ${Day.start(now, -1)} AND host = ${host} AND COALESCE(model, '') = ${model ?? ""}
+    WHERE sent_at >= ${Day.start(now, -1)} AND host = ${member.host} AND ${ownedBy(member)}
+      AND COALESCE(model, '') = ${model ?? ""}
     ORDER BY sent_at DESC, seq DESC LIMIT 20`
 
   return Effect.fnUntraced(function* (call: Call.Row, member: Member.Info, now: number) {
@@ -44,7 +47,8 @@ export const make = Effect.gen(function* () {
     const values = yield* settings.values(member)
     const choice = Model.resolve(host, values, member.model)
     const skip = (cause: string): Ruling => ({ choice, action: "skip", cause })
-    const wait = (until: number, cause: string): Ruling => (until < call.deadline ? { choice, action: "wait", until } : skip(cause))
+    const wait = (until: number, cause: string): Ruling =>
+      until < call.deadline ? { choice, action: "wait", until } : skip(cause)
 
     if (values.get(General.shadow)) return skip("the setting shadow is on")
     const off = [SideCallSettings.enabled, SideCallSettings.hostEnabled(host)].find((key) => !values.get(key))
@@ -53,16 +57,27 @@ export const make = Effect.gen(function* () {
     const reserve = Cap.charge({ model: choice.model, tokens: Cap.estimate(call.prompt), at: now }, values).charged
     const overSession = Cap.exceeded("session", yield* spent(sql`root = ${member.root}`), reserve, values)
     if (overSession) return skip(overSession)
-    const overDay = Cap.exceeded("day", yield* spent(sql`sent_at >= ${Day.start(now)}`), reserve, values)
+    const overDay = Cap.exceeded(
+      "day",
+      yield* spent(sql`sent_at >= ${Day.start(now)} AND ${ownedBy(member)}`),
+      reserve,
+      values,
+    )
     if (overDay) return call.purpose === USER ? skip(overDay) : wait(Day.start(now, 1), overDay)
 
     if (call.purpose !== USER) {
-      const latest = yield* latestTo(member.host, choice.model, now)
+      const latest = yield* latestTo(member, choice.model, now)
       const pausedUntil = Backoff.until(latest, call.purpose)
       if (pausedUntil > now) return wait(pausedUntil, "its last calls failed, so calls to it are paused")
       // One at a time, so that a model that refuses is asked once and not once for each session.
-      if (latest.some((other) => other.state === "sent" && other.purpose === call.purpose)) return wait(now, "it waited too long")
+      if (latest.some((other) => other.state === "sent" && other.purpose === call.purpose))
+        return wait(now, "it waited too long")
     }
-    return { choice, action: "send", reserve, limitMs: Math.ceil(values.get(SideCallSettings.limitMs)) } satisfies Ruling as Ruling
+    return {
+      choice,
+      action: "send",
+      reserve,
+      limitMs: Math.ceil(values.get(SideCallSettings.limitMs)),
+    } satisfies Ruling as Ruling
   })
 })

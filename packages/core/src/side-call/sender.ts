@@ -5,6 +5,7 @@ import { SqlClient } from "effect/sql/SqlClient"
 import { Errors } from "../errors"
 import { Members } from "../session/members"
 import { Settings } from "../setting/settings"
+import { Caller } from "../team/caller"
 import { Dispatch } from "../work/dispatch"
 import { Call } from "./call"
 import { Calls } from "./calls"
@@ -12,7 +13,7 @@ import { Cap } from "./cap"
 import { Gate } from "./gate"
 
 /** Time for a runner to report its own time-out, which says more than a lease that ran out. */
-const LEASE_MARGIN_MS = 5000
+export const LEASE_MARGIN_MS = 5000
 const CLAIM_PAGE = 20
 
 /** Leases side calls to runners, and books what comes back. */
@@ -46,7 +47,12 @@ export const layer = Layer.effect(
       if (ruling.action === "skip") return yield* Effect.as(calls.fail(row, "skipped", ruling.cause), [])
       if (ruling.action === "wait") return yield* Effect.as(calls.update(row, { not_before: ruling.until }), [])
       const limit_ms = ruling.limitMs
-      yield* calls.update(row, { state: "sent", sent_at: now, deadline: now + limit_ms + LEASE_MARGIN_MS, charged: ruling.reserve })
+      yield* calls.update(row, {
+        state: "sent",
+        sent_at: now,
+        deadline: now + limit_ms + LEASE_MARGIN_MS,
+        charged: ruling.reserve,
+      })
       return [{ kind: "side_call" as const, id, session: member.id, model, prompt: row.prompt, limit_ms }]
     }, calls.exclusively)
 
@@ -69,7 +75,8 @@ export const layer = Layer.effect(
     })
 
     const book = Effect.fnUntraced(function* (row: Call.Row, result: Work.Result) {
-      if (result.error !== undefined && !result.tokens) return result.uncertain ? row : yield* calls.update(row, { charged: null })
+      if (result.error !== undefined && !result.tokens)
+        return result.uncertain ? row : yield* calls.update(row, { charged: null })
       const values = yield* settings.values((yield* members.find(row.session)) ?? {})
       const tokens = result.tokens ?? Cap.estimate(row.prompt, result.text ?? "")
       const model = result.model ?? row.model ?? undefined
@@ -80,17 +87,24 @@ export const layer = Layer.effect(
 
     const finish = Effect.fn("Sender.finish")(function* (result: Work.Result) {
       const sent = yield* calls.find(result.id)
-      if (!sent || sent.sent_at === null) return yield* new Errors.NotFound({ message: `No side call "${result.id}" was sent.` })
+      if (!sent || sent.sent_at === null || !Caller.mayChange(yield* Caller.Current, sent))
+        return yield* new Errors.NotFound({ message: `No side call "${result.id}" was sent.` })
       if (sent.state !== "sent" && (sent.failure !== "lost" || sent.tokens !== null)) return
       const row = yield* book(sent, result)
       // An answer that comes after its lease is of no use any more, but it was paid for.
       if (row.state !== "sent") return
       if (result.error !== undefined) {
-        return void (yield* calls.fail(row, result.uncertain ? "lost" : result.tokens ? "unusable" : "refused", result.error))
+        return void (yield* calls.fail(
+          row,
+          result.uncertain ? "lost" : result.tokens ? "unusable" : "refused",
+          result.error,
+        ))
       }
       const text = Call.storable(result.text ?? "")
       const fault = text.trim() === "" ? "it holds no text" : calls.policies.get(row.purpose)?.check?.(text)
-      yield* fault ? calls.fail(row, "unusable", `${fault}. It said: ${JSON.stringify(text.slice(0, 300))}`) : calls.answer(row, text)
+      yield* fault
+        ? calls.fail(row, "unusable", `${fault}. It said: ${JSON.stringify(text.slice(0, 300))}`)
+        : calls.answer(row, text)
     }, calls.exclusively)
 
     const expireOne = Effect.fnUntraced(function* (id: string, now: number) {
@@ -108,7 +122,9 @@ export const layer = Layer.effect(
     })
 
     // Another model, or a higher cap, may let a waiting call go.
-    settings.onChange(() => Effect.andThen(sql`UPDATE side_call SET not_before = 0 WHERE ended_at IS NULL`, dispatch.notify))
+    settings.onChange(() =>
+      Effect.andThen(sql`UPDATE side_call SET not_before = 0 WHERE ended_at IS NULL`, dispatch.notify),
+    )
     dispatch.source({ kind: "side_call", claim, finish, expected })
     return Service.of({ expire })
   }),

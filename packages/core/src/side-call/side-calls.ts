@@ -42,7 +42,9 @@ export interface Interface {
   /** Call it while the layers are built. */
   readonly define: <Payload>(name: string, purpose: Purpose<Payload>) => Ask<Payload>
   /** A call that a user or a host asks for. */
-  readonly ask: (request: SideCall.Request) => Effect.Effect<SideCall.Info, Errors.NotFound | Errors.Conflict | Errors.Store>
+  readonly ask: (
+    request: SideCall.Request,
+  ) => Effect.Effect<SideCall.Info, Errors.NotFound | Errors.Conflict | Errors.Store>
   /** With no session, or one that is not known yet, the answer rests on the user's settings alone. */
   readonly model: (host: string, session: string | undefined) => Effect.Effect<ModelChoice, Errors.Store>
   readonly list: (filter: Filter) => Effect.Effect<SideCall.Info[], Errors.Store>
@@ -67,21 +69,27 @@ export const layer = Layer.effect(
         const id = call.id ?? crypto.randomUUID()
         const prompt = Call.storable(call.prompt)
         const known = yield* calls.find(id)
-        if (known?.session === member.key && known.purpose === purpose && known.prompt === prompt) return Call.toInfo(known)
+        if (known?.session === member.key && known.purpose === purpose && known.prompt === prompt)
+          return Call.toInfo(known)
         if (known) return yield* new Errors.Conflict({ message: `The side-call ID "${id}" is taken by another call.` })
 
         const at = yield* Clock.currentTimeMillis
-        const { key, root, host, directory } = member
+        const { key, root, host, directory, owner } = member
         const draft: Call.Row = {
           ...Calls.unsent,
-          ...{ id, session: key, root, host, session_id: member.id, directory, purpose, prompt },
+          ...{ id, session: key, root, host, session_id: member.id, directory, owner, purpose, prompt },
           ...{ payload: JSON.stringify(call.payload ?? null), attempt: 1, model: null, source: "" },
           ...{ at, not_before: at, deadline: at + patienceMs },
         }
         // The gate is asked again at the dispatch. Asking now ends a hopeless call without waiting for a host.
         const ruling = yield* rule(draft, member, at)
         const notBefore = ruling.action === "wait" ? ruling.until : at
-        const row = { ...draft, model: ruling.choice.model ?? null, source: ruling.choice.source, not_before: notBefore }
+        const row = {
+          ...draft,
+          model: ruling.choice.model ?? null,
+          source: ruling.choice.source,
+          not_before: notBefore,
+        }
         yield* calls.insert(row)
         return Call.toInfo(ruling.action === "skip" ? yield* calls.fail(row, "skipped", ruling.cause) : row)
       }, calls.exclusively)
@@ -116,7 +124,8 @@ export const layer = Layer.effect(
     })
 
     const list: Interface["list"] = Effect.fn("SideCalls.list")(function* ({ host, session, id, limit }) {
-      const rows = yield* sql<Call.Row>`SELECT * FROM side_call WHERE ${Sql.matching(sql, { host, session_id: session, id })}
+      const rows =
+        yield* sql<Call.Row>`SELECT * FROM side_call WHERE ${Sql.matching(sql, { host, session_id: session, id })}
         ORDER BY seq DESC ${Sql.limit(sql, limit)}`
       return rows.map(Call.toInfo).reverse()
     })

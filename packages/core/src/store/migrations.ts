@@ -7,6 +7,7 @@ import { facts } from "./migrations/facts"
 import { foundation } from "./migrations/foundation"
 import { guard } from "./migrations/guard"
 import { ledger } from "./migrations/ledger"
+import { team } from "./migrations/team"
 
 /** In order. Once released, a migration is never edited: a change is a new one at the end. */
 const steps = {
@@ -15,6 +16,7 @@ const steps = {
   context,
   facts,
   ledger,
+  team,
 }
 
 /** The store's format is the number of migrations that it has had. */

@@ -1,11 +1,14 @@
 export * as Sql from "./sql"
 import { Array, Effect } from "effect"
 import type { SqlClient } from "effect/sql/SqlClient"
+import { isSqlError } from "effect/sql/SqlError"
 import type { Fragment } from "effect/sql/Statement"
 import type { Errors } from "../errors"
 
 /** Keeps a statement well under either database's limit on parameters. */
 const ROWS_PER_STATEMENT = 250
+const MAX_LOCKS = 256
+const RACE_RETRIES = 3
 
 /** The column type of a rising ID that is never used again, even after rows are deleted. */
 export const serial = (sql: SqlClient): Fragment =>
@@ -25,6 +28,22 @@ export function lock(sql: SqlClient, names: Iterable<string>): Effect.Effect<voi
   const sorted = JSON.stringify([...new Set(names)].sort())
   return Effect.asVoid(sql`SELECT pg_advisory_xact_lock(hashtextextended(name, 0))::text
     FROM json_array_elements_text(${sorted}::json) AS name`)
+}
+
+/**
+ * Like `lock`, for any number of names of one kind. PostgreSQL has room for only so many locks, so past a few it
+ * takes the whole kind instead.
+ */
+export function lockAmong(sql: SqlClient, kind: string, names: readonly string[]): Effect.Effect<void, Errors.Store> {
+  if (!isShared(sql) || names.length > MAX_LOCKS) return lock(sql, [kind])
+  return Effect.andThen(sql`SELECT pg_advisory_xact_lock_shared(hashtextextended(${kind}, 0))::text`, lock(sql, names))
+}
+
+/** Runs a transaction again when it lost a race with another, which PostgreSQL settles by failing one of the two. */
+export function retryRaces<A, E>(sql: SqlClient, transaction: Effect.Effect<A, E>): Effect.Effect<A, E> {
+  const lost = (error: E): boolean =>
+    isSqlError(error) && ["DeadlockError", "UniqueViolation"].includes(error.reason._tag)
+  return isShared(sql) ? Effect.retry(transaction, { while: lost, times: RACE_RETRIES }) : transaction
 }
 
 /** Runs one statement for each slice of a list of any length, the empty one included, and joins their rows. */

@@ -5,11 +5,15 @@ import { Signal } from "../effect/signal"
 import { Errors } from "../errors"
 import { Machine } from "../machine"
 import type { Member } from "../session/member"
+import { Caller } from "../team/caller"
 
 /** Work can also become due by the clock, which raises no signal. */
 const RECHECK_MS = 5000
 /** A runner is away for a moment between two claims. */
 const PRESENCE_MS = 2000
+
+/** A claim, and whose token made it. */
+export type Runner = Work.Claim & { readonly owner?: string | null }
 
 /** One kind of work that only a host can do. */
 export interface Source {
@@ -29,8 +33,8 @@ export interface Interface {
   readonly notify: Effect.Effect<void>
   readonly claim: (claim: Work.Claim) => Effect.Effect<Work.Claimed, Errors.Store>
   readonly finish: (result: Work.Result) => Effect.Effect<void, Errors.NotFound | Errors.Store>
-  /** A session's work goes to its own process while that lives, and afterwards to its host in the same directory. */
-  readonly serves: (claim: Work.Claim, member: Member.Info) => boolean
+  /** A session's work goes to its own process while that lives, then to its owner's host in the same directory. */
+  readonly serves: (runner: Runner, member: Member.Info) => boolean
   /** Whether a runner that would take this kind of work for the session is there now. */
   readonly reaches: (member: Member.Info, kind: string) => Effect.Effect<boolean>
   /** Whether such work is there or may come soon, with no runner to take it. */
@@ -48,13 +52,22 @@ export const layer = Layer.effect(
     /** Each claim that waits or just ended, with the time until which its runner counts as present. */
     const runners = new Map<Work.Claim, number>()
 
-    const serves: Interface["serves"] = ({ host, directory, pid }, member) =>
-      host === member.host &&
-      directory === member.directory &&
-      (pid === undefined || member.pid === null || pid === member.pid || !machine.isAlive(member.pid))
+    const serves: Interface["serves"] = (runner, member) => {
+      if (runner.host !== member.host || runner.directory !== member.directory) return false
+      const pid = Machine.pidOf(machine, member)
+      const free = runner.pid === undefined || pid === null || pid === runner.pid || !machine.isAlive(pid)
+      return free && Caller.nameOf(runner) === Caller.nameOf(member)
+    }
+
+    const sourcesFor = ({ kinds }: Work.Claim): Source[] => sources.filter((source) => kinds.includes(source.kind))
+    const expects = (claim: Work.Claim) =>
+      Effect.map(
+        Effect.forEach(sourcesFor(claim), (source) => source.expected?.(claim) ?? Effect.succeed(false)),
+        (answers) => answers.includes(true),
+      )
 
     const wait = Effect.fnUntraced(function* (claim: Work.Claim) {
-      const wanted = sources.filter((source) => claim.kinds.includes(source.kind))
+      const wanted = sourcesFor(claim)
       const until = (yield* Clock.currentTimeMillis) + claim.wait_ms
       while (true) {
         const pause = changed.listen()
@@ -64,12 +77,12 @@ export const layer = Layer.effect(
           yield* pause(Math.min(left, RECHECK_MS))
           continue
         }
-        const expected = yield* Effect.forEach(wanted, (source) => source.expected?.(claim) ?? Effect.succeed(false))
-        return { work, expected: expected.includes(true) }
+        return { work, expected: yield* expects(claim) }
       }
     })
 
-    const claim: Interface["claim"] = Effect.fn("Dispatch.claim")(function* (claim) {
+    const claim: Interface["claim"] = Effect.fn("Dispatch.claim")(function* (asked) {
+      const claim: Runner = { ...asked, owner: (yield* Caller.Current).owner }
       if (claim.wait_ms === 0) return yield* wait(claim)
       const now = yield* Clock.currentTimeMillis
       for (const [runner, until] of runners) if (until < now) runners.delete(runner)
@@ -89,8 +102,7 @@ export const layer = Layer.effect(
 
     const wants: Interface["wants"] = Effect.fnUntraced(function* (member, kind) {
       const claim = { host: member.host, directory: member.directory, kinds: [kind], wait_ms: 0 }
-      const expected = sources.find((source) => source.kind === kind)?.expected
-      return expected !== undefined && (yield* expected(claim)) && !(yield* reaches(member, kind))
+      return (yield* expects(claim)) && !(yield* reaches(member, kind))
     })
 
     return Service.of({

@@ -25,14 +25,14 @@ const load = (home: string): Effect.Effect<Info | undefined> =>
   )
 
 /** Listens on the port and with the token of last time, since hosts' HTTP hooks hold both. */
-export const bind = Effect.fn("Address.bind")(function* (home: string, wanted: number | undefined) {
+export const bind = Effect.fn("Address.bind")(function* (home: string, wanted: number | undefined, host?: string) {
   const last = yield* load(home)
   const port = wanted ?? last?.port
   const listenAnywhere = Effect.retry(
-    Effect.suspend(() => Server.listen(randomInt(...PORTS))),
+    Effect.suspend(() => Server.listen(randomInt(...PORTS), host)),
     { times: ATTEMPTS },
   )
-  const listenThere = port === undefined ? listenAnywhere : Server.listen(port)
+  const listenThere = port === undefined ? listenAnywhere : Server.listen(port, host)
   const server = yield* wanted === undefined ? Effect.catch(listenThere, () => listenAnywhere) : listenThere
   const lostPort = wanted === undefined && last && Server.portOf(server) !== last.port ? last.port : undefined
   // Whatever took the old port may have been sent the old token.

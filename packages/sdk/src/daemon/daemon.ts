@@ -7,19 +7,21 @@ import { Launch } from "@tenure/client/link/launch"
 import { Version } from "@tenure/client/link/version"
 import { Errors } from "@tenure/core/errors"
 import { Process } from "@tenure/server/process"
-import { Server } from "@tenure/server/server"
-import { Cause, Deferred, Effect, Layer, Schema } from "effect"
+import { Cause, type Context, Deferred, Effect, Layer, Schema } from "effect"
 import { HttpServer } from "effect/http"
+import type { SqlClient } from "effect/sql/SqlClient"
 import { isSqlError } from "effect/sql/SqlError"
 import { Service } from "../service"
 import { Store } from "../store"
+import { Role } from "../team/role"
 import { Address } from "./address"
 import { Disuse } from "./disuse"
+import { Exposure } from "./exposure"
 import { Log } from "./log"
 import { Succession } from "./succession"
 import { Traces } from "./traces"
 
-export interface Options {
+export interface Options extends Exposure.Info {
   readonly home: string
   readonly port?: number
   /** Started on demand: it logs to its file alone, gives way to one in the foreground, and ends when unused. */
@@ -28,9 +30,13 @@ export interface Options {
 
 export class StartError extends Schema.TaggedError<StartError>()("Daemon.StartError", { message: Schema.String }) {}
 
-const serve = Effect.fnUntraced(function* ({ home, port, background }: Options) {
-  const store = yield* Layer.build(Store.layer(home))
-  const { server, token, ...address } = yield* Address.bind(home, port)
+const serve = Effect.fnUntraced(function* (options: Options) {
+  const { home, port, background } = options
+  const role = Role.resolve(home, process.env)
+  const store: Context.Context<SqlClient> = yield* role.kind === "node"
+    ? Layer.build(Store.shared(role.database))
+    : Layer.build(Store.layer(home))
+  const { server, token, ...address } = yield* Address.bind(home, port, options.host)
   if (address.lostPort)
     yield* Effect.logWarning(`Another program holds port ${address.lostPort}, so the service moved.`)
 
@@ -39,7 +45,7 @@ const serve = Effect.fnUntraced(function* ({ home, port, background }: Options) 
   const self = Process.Service.of({
     version: Version.current,
     token,
-    answersTo: Server.isLoopback,
+    answersTo: Exposure.answersTo(options),
     touch: () => void (usedAt = Date.now()),
     stop: Effect.asVoid(Deferred.succeed(stopped, undefined)),
   })
@@ -48,14 +54,17 @@ const serve = Effect.fnUntraced(function* ({ home, port, background }: Options) 
     Layer.succeed(HttpServer.HttpServer, server),
     Layer.succeedContext(store),
   )
-  const services = yield* Layer.build(Layer.provide(Service.layer(home), given))
+  const services = yield* Layer.build(Layer.provide(Service.layer(home, role), given))
 
-  const url = `http://${Server.LOOPBACK}:${address.port}`
-  const info: DaemonFile.Info = { url, token, pid: process.pid, version: self.version, background }
+  const url = `http://${Exposure.localHost(options)}:${address.port}`
+  const team = role.kind !== "alone" || role.problem !== undefined
+  const info: DaemonFile.Info = { url, token, pid: process.pid, version: self.version, background, team }
   Home.writePrivate(DaemonFile.path(home), JSON.stringify(info))
   yield* Effect.addFinalizer(() => Effect.sync(() => rmSync(DaemonFile.path(home), { force: true })))
   for (const stale of [Connect.failurePath(home), Launch.stampPath(home)]) rmSync(stale, { force: true })
   yield* Effect.logInfo(`Tenure ${self.version} listens on ${url}`)
+  if (Exposure.isOpen(options))
+    yield* Effect.logWarning(`Other machines can reach it on ${options.host}, in plain HTTP. Put TLS in front.`)
 
   const unused = background
     ? Effect.provideContext(
@@ -69,7 +78,7 @@ const serve = Effect.fnUntraced(function* ({ home, port, background }: Options) 
 
 const succeed = Effect.fnUntraced(function* (options: Options) {
   const replaces = (other: DaemonFile.Info): boolean =>
-    Version.isOlder(other.version) ||
+    Launch.supersedes(other) ||
     (!options.background && other.background === true && !Version.isOlder(Version.current, other.version))
   const outcome = yield* Effect.promise(() => Succession.take(options.home, replaces))
   if ("lock" in outcome) return yield* Effect.ensuring(serve(options), Effect.sync(outcome.lock.release))
