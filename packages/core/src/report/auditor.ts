@@ -1,4 +1,5 @@
 export * as Auditor from "./auditor"
+import { Offer } from "@tenure/rules/offer"
 import type { Tool } from "@tenure/schema/tool"
 import { Effect, Layer, Stream } from "effect"
 import { SqlClient } from "effect/sql/SqlClient"
@@ -75,7 +76,8 @@ export const layer = Layer.effectDiscard(
       const [row] = yield* sql<{ offers: string }>`SELECT offers FROM context_session WHERE session = ${session}`
       const offers: Tool.Offer[] = JSON.parse(row?.offers ?? "[]")
       return offers.filter(
-        ({ name, via = name }) => !Usage.isEssential(name) && !called.some((tool) => tool === name || tool === via),
+        ({ name, via = name }) =>
+          !Usage.isEssential(name) && !called.some((tool) => Offer.covers(name, tool) || tool === via),
       )
     })
 
