@@ -106,6 +106,12 @@ describe("a project", () => {
     ])
   })
 
+  coreTest("is not given a fact from an old session whose script has gone since", function* () {
+    const directory = repository("moved-on")
+    yield* session(PYTEST_DETOUR, { directory, at: 1000 })
+    expect(yield* system({ directory })).toBe("")
+  })
+
   coreTest("keeps only its best learnt facts", function* () {
     const detours = Array.from({ length: FactRows.MAX_LEARNT_FACTS + 20 }, (_, index) => [
       bad(`make t${index}`, "no"),

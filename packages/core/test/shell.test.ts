@@ -32,12 +32,12 @@ test("an export or a bare assignment has variables and no program", () => {
   expect(commands.map(({ words }) => words.length)).toEqual([0, 0, 2])
 })
 
-test("broken, deep or overlong text is read without a crash", () => {
+test("broken, deep or overlong text is read without a crash", async () => {
   expect(Shell.parse(`echo "open`).complete).toBe(false)
   expect(Shell.parse("a ".repeat(Shell.MAX_SCRIPT_CHARS)).complete).toBe(false)
   expect(values(Array(5000).fill("a").join(" && "))).toHaveLength(5000)
   const piece = constantFrom(..."a b=1 | && ; ( ) $( ' \" ` <<E E > \\ { } \n é".split(" "), " ")
-  assert(
+  await assert(
     property(array(piece, { maxLength: 30 }), (pieces) => {
       const text = pieces.join("")
       return Shell.parse(text).commands.every(({ words }) => words.every((word) => text.includes(word.text)))

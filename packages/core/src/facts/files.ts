@@ -2,6 +2,7 @@ export * as Files from "./files"
 import { existsSync } from "node:fs"
 import path from "node:path"
 import type { Fact } from "@tenure/schema/fact"
+import { Invocation } from "./mine/invocation"
 import type { Lesson } from "./word/lesson"
 
 /** A word that names a file: it has a folder in it, or ends as a file's name does. */
@@ -18,7 +19,8 @@ const exists = (root: string, file: string): boolean => existsSync(path.resolve(
 
 /**
  * The files that a lesson rests on, from the top of the checkout. A word that only looks like a path is left out, by
- * asking whether the file is there; of an old session, whose files may have gone since, the program is kept anyway.
+ * asking whether the file is there. That says nothing of an old session or another machine's, so there the script that
+ * was run is kept anyway.
  */
 export function of({ quoted, works, folder = "" }: Lesson.Info, root: string, old: boolean): string[] {
   const place = (file: string): string => (path.isAbsolute(file) ? file : path.posix.join(folder, file))
@@ -27,13 +29,8 @@ export function of({ quoted, works, folder = "" }: Lesson.Info, root: string, ol
   const named = words.filter((word) => FILE.test(word))
   const implied = Object.hasOwn(IMPLIED, started[0]!) ? IMPLIED[started[0]!]! : []
   const present = [...named, ...implied].map(place).filter((file) => exists(root, file))
-  const programs =
-    old && existsSync(root)
-      ? started
-          .slice(0, 2)
-          .filter((word) => FILE.test(word))
-          .map(place)
-      : []
+  const script = started[Invocation.isInterpreter(started[0]!) || /^(?:source|\.)$/.test(started[0]!) ? 1 : 0] ?? ""
+  const programs = (old || !existsSync(root)) && FILE.test(script) ? [place(script)] : []
   return [...new Set([...present, ...programs])]
 }
 

@@ -12,6 +12,8 @@ export interface Info {
   readonly fix: Invocation.Info
   /** The other programs that succeeded on the way. */
   readonly steps: readonly Invocation.Info[]
+  /** The fix is only the next program that worked after one was missing. No template can tell if it does the same job. */
+  readonly guessed: boolean
   /** Files changed on the way, so the fix may lie in them. */
   readonly edited: boolean
   readonly calls: number
@@ -20,6 +22,8 @@ export interface Info {
 
 /** How many calls after a failure its fix may come. */
 export const WINDOW_CALLS = 30
+
+const GUESS_CALLS = 4
 
 /** Programs that do one job under two names. */
 const TWINS = [
@@ -35,11 +39,13 @@ export function from(attempts: readonly Attempt.Info[]): Info | undefined {
   const [failed, ...later] = attempts
   const fault = failed?.fault
   if (!failed || !fault) return undefined
-  const at = later.findIndex(({ worked }) => worked.some((run) => isSameJob(fault, run)))
+  const guessed = !later.some(({ worked }) => worked.some((run) => isSameJob(fault, run)))
+  const fits = (run: Invocation.Info): boolean => (guessed ? mayStandIn(fault, run) : isSameJob(fault, run))
+  const at = later.slice(0, guessed ? GUESS_CALLS : undefined).findIndex(({ worked }) => worked.some(fits))
   const fixed = later[at]
   if (!fixed) return undefined
   const way = later.slice(0, at)
-  const index = fixed.worked.findLastIndex((run) => isSameJob(fault, run))
+  const index = fixed.worked.findLastIndex(fits)
   const fix = fixed.worked[index]!
   const exported = way.flatMap((one) => (one.runs.length === 0 ? one.exported : []))
   const steps = [...way.flatMap(({ worked }) => worked), ...fixed.worked.slice(0, index)]
@@ -50,6 +56,7 @@ export function from(attempts: readonly Attempt.Info[]): Info | undefined {
     fixed,
     fix: { ...fix, variables: [...new Set([...exported, ...fix.variables])] },
     steps: steps.filter((step) => !onlyLooks(step) && !failed.runs.some((run) => sameLine(run, step))),
+    guessed,
     edited: [...way, fixed].some((one) => one.changesFiles),
     calls: wasted.length,
     tokens: wasted.reduce((sum, one) => sum + one.tokens, 0),
@@ -97,6 +104,18 @@ function isSameJob(fault: Attempt.Fault, run: Invocation.Info): boolean {
   if (bothTest) return same || overlap(failed, run) || isMissing(fault)
   if (areTwins(failed, run)) return same || isMissing(fault)
   return same && (isNamedBy(fault, run) || shareAWord(failed, run))
+}
+
+/** Only a project's own script or task: with any other tool the agent has most often just given up. */
+function mayStandIn(fault: Attempt.Fault, run: Invocation.Info): boolean {
+  const isOwn = /(?:^| )[\w.]+\/|^(?:make|just|task|rake|\w+ run) /.test(Invocation.start(run))
+  return (
+    isOwn &&
+    isMissing(fault) &&
+    !onlyLooks(fault.run) &&
+    !sameStart(fault.run, run) &&
+    !Invocation.isInterpreter(run.launcher.at(-1)!)
+  )
 }
 
 const isNamedBy = (fault: Attempt.Fault, run: Invocation.Info): boolean =>

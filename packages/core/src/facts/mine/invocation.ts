@@ -28,6 +28,7 @@ const INTERPRETER = /^(?:python|pypy|py|node|ruby|php|perl|bash|sh)[\d.]*(?:\.ex
 /** A script that is a project's tool, as opposed to a script that one task is about. */
 const RUNNER_SCRIPT =
   /^(?:run[_-]?)?(?:tests?|doctest|manage|setup|build|check|lint|ci|dev|gen(?:erate)?|bootstrap)(?:\.\w+)?$/
+const TOOL_FOLDER = /^(?:\.\/)?(?:scripts?|bin|tools)\/[\w.-]+$/
 const TEST_WORD =
   /(?:^|[^a-z]|py|run|vi|doc|unit|c|next|nose)tests?(?![a-z])|^(?:jest|mocha|rspec|tox|nox|phpunit|check)$/
 
@@ -87,7 +88,7 @@ function launcherLength(words: readonly string[]): number {
   const [program = "", second = ""] = words
   if (isInterpreter(program)) {
     if (second === "-m") return 2 + launcherLength(words.slice(2, 4))
-    return RUNNER_SCRIPT.test(base(second)) ? 2 : 1
+    return second === "--test" || RUNNER_SCRIPT.test(base(second)) || TOOL_FOLDER.test(second) ? 2 : 1
   }
   if (!WITH_SUBCOMMANDS.has(base(program)) || !/^[\w.@]/.test(second)) return Math.min(words.length, 1)
   const at = TAKES_A_COMMAND.has(program) ? 1 : TAKES_A_COMMAND.has(second) ? 2 : undefined

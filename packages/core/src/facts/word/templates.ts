@@ -20,7 +20,7 @@ const quote = (text: string): string => `\`${text}\``
 
 /** Words a detour without a model, if it is one of the plain cases. */
 export function word(detour: Detour.Info): Lesson.Info | undefined {
-  if (isOfNoUse(detour)) return undefined
+  if (detour.guessed || isOfNoUse(detour)) return undefined
   if (!Detour.sameStart(detour.fault.run, detour.fix)) return otherCommand(detour)
   return addedVariables(detour) ?? changedOptions(detour) ?? setUp(detour)
 }
