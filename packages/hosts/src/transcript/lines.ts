@@ -1,5 +1,5 @@
 export * as Lines from "./lines"
-import { createReadStream } from "node:fs"
+import { closeSync, createReadStream, fstatSync, openSync, readSync } from "node:fs"
 import { pipeline } from "node:stream"
 import { createZstdDecompress } from "node:zlib"
 
@@ -19,9 +19,23 @@ export interface Chunk {
 
 export const isCompressed = (path: string): boolean => path.endsWith(".zst")
 
+/** A hook may wait for the first chunk, and a hop to another thread takes longer than reading a few new lines. */
+async function* plainBytes(path: string, start: number): AsyncGenerator<Buffer> {
+  const file = openSync(path, "r")
+  using _ = { [Symbol.dispose]: () => closeSync(file) }
+  const { size } = fstatSync(file)
+  for (let position = start; position < size; position += CHUNK_BYTES) {
+    if (position > start) await new Promise(setImmediate)
+    const chunk = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, size - position))
+    const length = readSync(file, chunk, 0, chunk.length, position)
+    yield chunk.subarray(0, length)
+    if (length < chunk.length) return
+  }
+}
+
 /** Offsets in a compressed file count its plain bytes, so one stays good when the host compresses the file later. */
 async function* bytes(path: string, start: number): AsyncGenerator<Buffer> {
-  if (!isCompressed(path)) return yield* createReadStream(path, { start, highWaterMark: CHUNK_BYTES })
+  if (!isCompressed(path)) return yield* plainBytes(path, start)
   let unwanted = start
   const plain = pipeline(createReadStream(path), createZstdDecompress({ chunkSize: CHUNK_BYTES }), () => {})
   for await (const chunk of plain as AsyncIterable<Buffer>) {

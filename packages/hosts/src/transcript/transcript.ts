@@ -1,6 +1,5 @@
 export * as Transcript from "./transcript"
-import { existsSync } from "node:fs"
-import { stat } from "node:fs/promises"
+import { existsSync, statSync } from "node:fs"
 import type { Event } from "@tenure/schema/event"
 import { Loose } from "../loose"
 import { Lines } from "./lines"
@@ -65,7 +64,7 @@ export async function find(format: Format, env: NodeJS.ProcessEnv): Promise<stri
 export async function* read(format: Format, path: string, options: Options = {}): AsyncGenerator<Batch> {
   const { cursor, detail = "all" } = options
   // A file shorter than the cursor was written anew.
-  const resumes = cursor && (Lines.isCompressed(path) || (await stat(path)).size >= cursor.offset)
+  const resumes = cursor && (Lines.isCompressed(path) || statSync(path).size >= cursor.offset)
   const state = resumes ? structuredClone(cursor.state) : format.begin(path)
   const marks = detail === "usage" ? format.usageMarks.map((mark) => Buffer.from(mark)) : undefined
   let offset = resumes ? cursor.offset : 0

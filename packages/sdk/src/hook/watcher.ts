@@ -1,7 +1,6 @@
 export * as Watcher from "./watcher"
 import { rmSync, statSync } from "node:fs"
 import { Background } from "@tenure/core/effect/background"
-import { Coordinator } from "@tenure/core/effect/coordinator"
 import type { Errors } from "@tenure/core/errors"
 import { Timer } from "@tenure/core/handover/timer"
 import { Journal } from "@tenure/core/journal/journal"
@@ -12,7 +11,7 @@ import { Watch } from "@tenure/hosts/hook/watch"
 import { Hosts } from "@tenure/hosts/hosts"
 import { Transcript } from "@tenure/hosts/transcript/transcript"
 import type { Event } from "@tenure/schema/event"
-import { Array, Clock, Context, Effect, Layer, Stream } from "effect"
+import { Array, Clock, Context, Effect, Layer, Semaphore, Stream } from "effect"
 import { Valid } from "./valid"
 
 const POLL_MS = 1000
@@ -46,7 +45,17 @@ interface Slot {
   recent?: readonly Event.Info[]
   /** Of each file when it was last read, since a torn last line keeps the cursor short of its size. */
   readonly sizes: Map<string, number>
+  /** One reader at a time. */
+  readonly turn: Semaphore.Semaphore
 }
+
+const newSlot = (watch: Watch.Info, saved: Watch.Info | undefined, heardAt: number): Slot => ({
+  watch,
+  saved,
+  heardAt,
+  sizes: new Map(),
+  turn: Semaphore.makeUnsafe(1),
+})
 
 const make = Effect.fnUntraced(function* (home: string) {
   const journal = yield* Journal.Service
@@ -58,7 +67,7 @@ const make = Effect.fnUntraced(function* (home: string) {
   function open(session: Watch.Info, now: number): Slot | undefined {
     const key = Watch.keyOf(session)
     const saved = slots.has(key) ? undefined : Watch.load(Watch.path(home, session))
-    if (saved) slots.set(key, { watch: saved, saved, heardAt: now, sizes: new Map() })
+    if (saved) slots.set(key, newSlot(saved, saved, now))
     return slots.get(key)
   }
 
@@ -84,27 +93,28 @@ const make = Effect.fnUntraced(function* (home: string) {
     const stats = statSync(path, { throwIfNoEntry: false })
     if (!stats?.isFile() || stats.size === (slot.sizes.get(path) ?? cursor?.offset)) return
     const batches = Stream.fromAsyncIterable(Transcript.read(format, path, { cursor }), (cause) => ({ cause }))
-    const read = Stream.runForEach(batches, (batch) => store(slot, path, batch))
+    const stored = Stream.runForEach(batches, (batch) => store(slot, path, batch))
     // A file that cannot be read is tried again once it changes; a store that fails, at the next poll.
-    yield* Effect.catch(read, (error) =>
+    yield* Effect.catch(stored, (error) =>
       "_tag" in error ? Effect.fail(error) : Effect.logWarning(`${path} cannot be read: ${String(error.cause)}`),
     )
     slot.sizes.set(path, stats.size)
   })
 
-  const readAll = Effect.fnUntraced(function* (key: string) {
-    const slot = slots.get(key)
-    const format = slot && Hosts.find(slot.watch.host)?.transcript
-    if (!slot || !format) return
+  const readAll = Effect.fnUntraced(function* (slot: Slot) {
+    const format = Hosts.find(slot.watch.host)?.transcript
+    if (!format) return
     const children = Object.keys(slot.watch.transcripts).flatMap((path) => format.children?.(path) ?? [])
     slot.watch = Watch.withTranscripts(slot.watch, children)
     for (const path of Object.keys(slot.watch.transcripts)) yield* readFile(slot, format, path)
   })
-  const reader = yield* Coordinator.make("Reading a transcript", readAll)
+
+  const read = (slot: Slot | undefined): Effect.Effect<void> =>
+    slot ? slot.turn.withPermit(Background.survive("Reading a transcript", readAll(slot), undefined)) : Effect.void
 
   const update: Interface["update"] = (session, change) =>
     Effect.map(Clock.currentTimeMillis, (now) => {
-      const slot = open(session, now) ?? { watch: session, saved: undefined, heardAt: now, sizes: new Map() }
+      const slot = open(session, now) ?? newSlot(session, undefined, now)
       slots.set(Watch.keyOf(session), slot)
       slot.watch = change(slot.watch)
       slot.heardAt = now
@@ -113,9 +123,7 @@ const make = Effect.fnUntraced(function* (home: string) {
     })
 
   const catchUp: Interface["catchUp"] = (session) =>
-    Effect.flatMap(Clock.currentTimeMillis, (now) =>
-      open(session, now) ? reader.join(Watch.keyOf(session)) : Effect.void,
-    )
+    Effect.flatMap(Clock.currentTimeMillis, (now) => read(open(session, now)))
 
   /** Nothing for a session that was opened and closed unused. */
   const ending = Effect.fnUntraced(function* (end: Event.Of<"end">, alone: boolean) {
@@ -142,7 +150,7 @@ const make = Effect.fnUntraced(function* (home: string) {
 
   const poll = Effect.gen(function* () {
     for (const [key, slot] of slots) {
-      yield* reader.join(key)
+      yield* read(slot)
       // It may have been forgotten in the meantime.
       if (slots.has(key)) save(slot)
       const quietMs = (yield* Clock.currentTimeMillis) - slot.heardAt
