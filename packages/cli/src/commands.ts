@@ -10,6 +10,7 @@ import { importHistory } from "./commands/import"
 import { install, uninstall } from "./commands/install"
 import { replay } from "./commands/replay"
 import { report } from "./commands/report"
+import { savings } from "./commands/savings"
 import { serve } from "./commands/serve"
 import { sessions } from "./commands/sessions"
 import { sideCall } from "./commands/side-call"
@@ -18,6 +19,7 @@ import { status } from "./commands/status"
 import { stop } from "./commands/stop"
 import { team } from "./commands/team"
 import { token } from "./commands/token"
+import { tools } from "./commands/tools"
 import { work } from "./commands/work"
 
 /** In the order of `--help`. Every run loads them all, so each imports what is heavy only once it runs. */
@@ -33,6 +35,8 @@ export const commands = [
   forget,
   facts,
   guard,
+  tools,
+  savings,
   replay,
   handover,
   sideCall,

@@ -1,8 +1,6 @@
 export * as Core from "./core"
 import { Effect, Layer } from "effect"
-import { Cutter } from "./context/cutter"
-import { Accounts } from "./context/saving/accounts"
-import { Tools } from "./context/tools/tools"
+import { ContextLayer } from "./context/layer"
 import { Deliveries } from "./delivery/deliveries"
 import { Routes } from "./delivery/routes"
 import { Background } from "./effect/background"
@@ -43,8 +41,6 @@ const guard = Layer.mergeAll(Guard.layer, Budget.layer, Routes.layer).pipe(
   Layer.provideMerge(Layer.mergeAll(Flags.layer, Deliveries.layer)),
 )
 
-const context = Layer.provideMerge(Cutter.layer, Layer.mergeAll(Tools.layer, Accounts.layer))
-
 /** Every service, given a store and a `Machine`. Nothing runs by itself until `run` does. */
 export const layer = Layer.empty.pipe(
   // Features.
@@ -52,7 +48,7 @@ export const layer = Layer.empty.pipe(
   Layer.provideMerge(Facts.layer),
   Layer.provideMerge(guard),
   Layer.provideMerge(Ledger.layer),
-  Layer.provideMerge(context),
+  Layer.provideMerge(ContextLayer.layer),
   Layer.provideMerge(foundation),
 )
 

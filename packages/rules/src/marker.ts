@@ -30,3 +30,11 @@ export function idIn(input: unknown): string {
   const id = (input as { readonly id?: unknown } | null | undefined)?.id
   return typeof id === "string" ? (/([\w.-]+)\W{0,4}$/.exec(id.trim().slice(-300))?.[1] ?? "") : ""
 }
+
+/** How the name of a file that holds an output's original starts. */
+export const ORIGINAL_PREFIX = "tenure-original-"
+
+/** For a host with no recall tool. */
+export function filed(path: string): string {
+  return `[trimmed; all of it is in ${path}]`
+}

@@ -1,5 +1,6 @@
 export * as ForgottenFiles from "./forgotten-files"
-import { existsSync, readFileSync, writeFileSync } from "node:fs"
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { NoteFile } from "@tenure/client/link/note-file"
 import { PlanStore } from "@tenure/client/link/plan-store"
 import { ShimLog } from "@tenure/client/link/shim-log"
 import { Spool } from "@tenure/client/link/spool"
@@ -25,7 +26,10 @@ export const layer = (home: string): Layer.Layer<never, never, Eraser.Service | 
         Effect.fnUntraced(function* ({ members, project }) {
           // The journal turns a forgotten session's events away.
           yield* drain
-          for (const { host, id, directory } of members) PlanStore.remove(home, { host, session: id, directory })
+          for (const { host, id, directory } of members) {
+            PlanStore.remove(home, { host, session: id, directory })
+            rmSync(NoteFile.path(home, { host, session: id }), { force: true })
+          }
           const folders = project === undefined ? [] : [project, ...new Set(members.map(({ directory }) => directory))]
           const names = [...members.map(({ id }) => id), ...folders]
           for (const file of [Spool.rejectedPath(home), ShimLog.path(home), Log.path(home), `${Log.path(home)}.1`])

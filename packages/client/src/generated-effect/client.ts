@@ -20,8 +20,6 @@ export const makeClient = Effect.fnUntraced(function* (options: { readonly url: 
       tools: api.context.tools,
       /** Keeps or restores tools, from the next session on. */
       changeTools: api.context.changeTools,
-      /** Which of these tools go unused, for a host whose hooks do not say what it offers. */
-      judgeTools: api.context.judgeTools,
     },
     event: {
       /** Stores all of the events or none. A known ID is accepted only as an exact retry. */

@@ -30,9 +30,6 @@ export const createClient = (options: Options) => ({
       call?: CallOptions,
     ): Promise<Output<"context", "changeTools">> =>
       request(options, { method: "POST", path: "/api/tool", query: [], body: true }, input, call),
-    /** Which of these tools go unused, for a host whose hooks do not say what it offers. */
-    judgeTools: (input: Input<"context", "judgeTools">, call?: CallOptions): Promise<Output<"context", "judgeTools">> =>
-      request(options, { method: "POST", path: "/api/tool/judge", query: [], body: true }, input, call),
   },
   event: {
     /** Stores all of the events or none. A known ID is accepted only as an exact retry. */

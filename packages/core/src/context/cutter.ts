@@ -1,21 +1,18 @@
 export * as Cutter from "./cutter"
+import { Recent } from "@tenure/rules/recent"
 import type { Answer, Request } from "@tenure/schema/context"
-import type { Event } from "@tenure/schema/event"
-import { Clock, Context, Effect, Layer, Record } from "effect"
+import { Context, Effect, Layer, Record } from "effect"
 import { SqlClient } from "effect/sql/SqlClient"
 import { randomUUID } from "node:crypto"
 import type { Errors } from "../errors"
-import { Projects } from "../project/projects"
-import { Member } from "../session/member"
-import { Members } from "../session/members"
 import { General } from "../setting/general"
-import { Settings } from "../setting/settings"
 import { Course } from "./course"
 import { Enrolment } from "./enrolment"
 import { Batch } from "./mask/batch"
 import { Accounts } from "./saving/accounts"
 import { Tally } from "./saving/tally"
 import { ContextSettings } from "./settings"
+import { Subject } from "./subject"
 import { Terms } from "./terms"
 import { Tools } from "./tools/tools"
 import { Turn } from "./turn"
@@ -43,46 +40,34 @@ export const layer = Layer.effect(
   Service,
   Effect.gen(function* () {
     const sql = yield* SqlClient
-    const members = yield* Members.Service
-    const projects = yield* Projects.Service
-    const settings = yield* Settings.Service
+    const subjectOf = yield* Subject.make
     const tools = yield* Tools.Service
     const accounts = yield* Accounts.Service
     /** Latest last. */
     const sessions = new Map<string, Held>()
 
     function hold(key: string, held: Held): void {
-      sessions.delete(key)
-      let chars = 0
-      for (const [index, [other, { course }]] of [...sessions].toReversed().entries()) {
-        chars += course.end
-        if (index + 1 >= MAX_SESSIONS || chars > MAX_HELD_CHARS) sessions.delete(other)
+      Recent.keep(sessions, key, held, MAX_SESSIONS)
+      let chars = sessions.values().reduce((total, { course }) => total + course.end, 0)
+      for (const [other, { course }] of sessions) {
+        if (chars <= MAX_HELD_CHARS || other === key) return
+        sessions.delete(other)
+        chars -= course.end
       }
-      sessions.set(key, held)
     }
 
-    const memberOf = Effect.fnUntraced(function* (origin: Event.Origin, at: number) {
-      const member =
-        (yield* members.find(Member.keyOf(origin))) ??
-        Member.create(origin, (yield* projects.of(origin.directory)).id, at)
-      return {
-        ...member,
-        model: origin.model ?? member.model,
-        settings: Member.environmentOf(origin) ?? member.settings,
-      }
-    })
-
-    const open = Effect.fnUntraced(function* (request: Request, project: string, at: number, holdoutShare: number) {
-      const enrolment = yield* Enrolment.open(sql, request, { project, at, holdoutShare, underWay: request.step > 0 })
-      const held: Held = { course: Course.make(), enrolment, unused: yield* tools.hidden(project, request.host) }
-      return held
+    const open = Effect.fnUntraced(function* (
+      request: Request,
+      subject: Subject.Info,
+    ): Effect.fn.Return<Held, Errors.Store> {
+      const enrolment = yield* Enrolment.open(sql, request, subject, request.step > 0)
+      return { course: Course.make(), enrolment, unused: yield* tools.hidden(subject.member.project, request.host) }
     })
 
     const next: Interface["next"] = Effect.fn("Cutter.next")(function* (request) {
-      const key = Member.keyOf(request)
-      const at = yield* Clock.currentTimeMillis
-      const member = yield* memberOf(request, at)
-      const values = yield* settings.values(member)
+      const subject = yield* subjectOf(request)
+      const { at, member, values } = subject
+      const { key } = member
       const shadow = values.get(General.shadow)
       const known = request.token === undefined ? undefined : sessions.get(key)
       // In shadow a course holds cuts that were never made, so nothing else may build on it.
@@ -90,8 +75,7 @@ export const layer = Layer.effect(
       // Taken at once, so that of two requests with one token only one goes on.
       if (known) known.token = undefined
 
-      const held =
-        known ?? (yield* open(request, member.project, at, shadow ? 0 : values.get(ContextSettings.holdoutShare)))
+      const held = known ?? (yield* open(request, subject))
       if (request.offers) yield* Enrolment.noteOffers(sql, key, request.offers)
       const { course, enrolment } = held
       const { offers = enrolment.offers } = request

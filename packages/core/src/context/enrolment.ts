@@ -5,8 +5,11 @@ import { Effect } from "effect"
 import type { SqlClient } from "effect/sql/SqlClient"
 import type { Errors } from "../errors"
 import { Member } from "../session/member"
+import { General } from "../setting/general"
 import { Horizon } from "./mask/horizon"
 import { Holdout } from "./saving/holdout"
+import { ContextSettings } from "./settings"
+import type { Subject } from "./subject"
 
 /** What is settled at a session's first request, and kept in the `context_session` table. */
 export interface Info {
@@ -28,16 +31,17 @@ interface Row {
 export const open = Effect.fnUntraced(function* (
   sql: SqlClient,
   origin: Event.Origin,
-  given: { readonly project: string; readonly at: number; readonly holdoutShare: number; readonly underWay: boolean },
+  { at, member: { project }, values }: Subject.Info,
+  underWay: boolean,
 ): Effect.fn.Return<Info, Errors.Store> {
   const { host } = origin
-  const { project, at } = given
+  const share = underWay || values.get(General.shadow) ? 0 : values.get(ContextSettings.holdoutShare)
   const session = Member.keyOf(origin)
   const find = (key: string) => sql<Row>`SELECT root, arm, steps, offers FROM context_session WHERE session = ${key}`
   const parentKey = origin.parent === undefined ? undefined : Member.keyOf({ host, session: origin.parent })
   const [parent] = parentKey === undefined ? [] : yield* find(parentKey)
   const root = parent?.root ?? parentKey ?? session
-  const arm = parent ? parent.arm : given.underWay ? null : (Holdout.armOf(root, given.holdoutShare) ?? null)
+  const arm = parent ? parent.arm : (Holdout.armOf(root, share) ?? null)
   const row = { session, root, project, host, at, arm, offers: "[]", steps: 0, learnt: 0 }
   yield* sql`INSERT INTO context_session ${sql.insert(row)} ON CONFLICT (session) DO NOTHING`
   const own = (yield* find(session))[0]!

@@ -1,8 +1,8 @@
 export * as ClaudeDialect from "./dialect"
 import { Draft } from "../draft"
-import { CommonReply } from "../hook/common-reply"
 import type { Hook } from "../hook/hook"
 import { Loose } from "../loose"
+import { ClaudeCuts } from "./cuts"
 import { ClaudeEvents } from "./events"
 
 /** The mod sends the text that the model reads; a hook of the user's own making sends the tool's record. */
@@ -40,6 +40,8 @@ function happening(payload: Loose.Fields, session: string): Pick<Hook.Reading, "
     case "PostToolUse":
     case "PostToolUseFailure":
       return { moment: "result", events: call(payload, session) }
+    case "ToolList":
+      return { moment: "tools", events: [] }
     case "Notification":
       return payload.notification_type === "permission_prompt"
         ? { moment: "none", events: [{ type: "wait.start", id }] }
@@ -68,9 +70,10 @@ function read({ payload }: Hook.Call): Hook.Reading | undefined {
       transcripts: transcript ? [transcript] : [],
       // A wait is for a call, whose start only the transcript has.
       transcriptFirst: payload.hook_event_name === "Notification",
+      ...ClaudeCuts.read(payload),
       resumed: payload.source === "resume" || payload.source === "fork",
     }
   )
 }
 
-export const dialect: Hook.Dialect = { read, reply: CommonReply.of }
+export const dialect: Hook.Dialect = { read, reply: ClaudeCuts.reply, originals: ClaudeCuts.originals }

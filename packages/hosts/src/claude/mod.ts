@@ -1,6 +1,6 @@
 import { Environment } from "@tenure/client/link/environment"
-import type { CommonReply } from "../hook/common-reply"
 import { Exchange } from "../hook/exchange"
+import type { ClaudeCuts } from "./cuts"
 
 // The mod, which Claude Code runs in its own process with no Node: all that it reaches, it reaches through `$`.
 // Unlike an HTTP hook it needs no token in a config, can start the service, and fails with no error on the screen.
@@ -17,6 +17,7 @@ interface Engine {
   }
   readonly process: { run(argv: readonly string[], init: object): Promise<{ stdout: string }> }
   readonly session: { id(): Promise<string>; cwd(): Promise<string> }
+  readonly tool: { list(): Promise<readonly { readonly name: string }[]> }
   readonly turn: { abort(input: { turnId: string }): Promise<void> }
   readonly ui: { log(text: string): void }
 }
@@ -33,7 +34,15 @@ interface Call {
   readonly agentId?: string
 }
 
+interface Description {
+  readonly tool: string
+  readonly description: string
+  readonly isDeferred?: boolean
+}
+
 interface Result {
+  /** The tool's own record, from which Claude Code makes the text. */
+  readonly result?: { readonly stdout?: string }
   readonly text?: string
   readonly isError?: boolean
   readonly deny?: string
@@ -58,6 +67,11 @@ let missedAt = 0
 /** Asked once a turn, since each question costs a hop between threads. Nothing while Tenure is turned off. */
 let setting: Promise<Setting | undefined> | undefined
 
+/** The tools to defer, asked once for each conversation, and whether the service has yet to be told of the offers. */
+let deferrals: { readonly session: string; readonly names: Promise<readonly string[]> } | undefined
+let untold = false
+const offers = new Map<string, { readonly name: string; readonly chars: number; readonly hidden: boolean }>()
+
 async function lookAround($: Engine): Promise<Setting | undefined> {
   const [TE_DISABLE, leastMs, session_id, cwd, ...proxies] = await Promise.all([
     $.env.get("TE_DISABLE"),
@@ -76,12 +90,12 @@ async function lookAround($: Engine): Promise<Setting | undefined> {
     : { place: { session_id, cwd }, leastMs, proxied: proxies.some(Boolean) }
 }
 
-async function byCommand($: Engine, stdin: string, more: readonly string[]): Promise<CommonReply.Info> {
+async function byCommand($: Engine, stdin: string, more: readonly string[]): Promise<ClaudeCuts.Reply> {
   const { stdout } = await $.process.run([...TENURE.hook, ...more], { stdin, timeoutMs: Exchange.START_DEADLINE_MS })
   return JSON.parse(stdout)
 }
 
-async function byHttp($: Engine, body: string, timeoutMs: number): Promise<CommonReply.Info> {
+async function byHttp($: Engine, body: string, timeoutMs: number): Promise<ClaudeCuts.Reply> {
   address ??= JSON.parse(await $.fs.read(TENURE.daemonFile)) as Exchange.Address
   const { url, init } = Exchange.request(address, "claude", {}, body)
   const { ok, text, headers } = await $.http.fetch(url, { ...init, timeoutMs })
@@ -91,7 +105,7 @@ async function byHttp($: Engine, body: string, timeoutMs: number): Promise<Commo
   return JSON.parse(text)
 }
 
-async function report($: Engine, fields: object): Promise<CommonReply.Info> {
+async function report($: Engine, fields: object): Promise<ClaudeCuts.Reply> {
   const given = await (setting ??= lookAround($))
   if (!given) return {}
   const body = JSON.stringify({ ...given.place, ...fields })
@@ -110,17 +124,38 @@ async function report($: Engine, fields: object): Promise<CommonReply.Info> {
   }
 }
 
+/** With no ToolSearch, the agent would have no way to get a deferred tool. */
+async function unusedTools($: Engine): Promise<readonly string[]> {
+  const searchable = (await $.tool.list()).some(({ name }) => name === "ToolSearch")
+  return (searchable && (await report($, { hook_event_name: "ToolList" })).hidden) || []
+}
+
+async function describe($: Engine, name: string, given: Description): Promise<Description> {
+  const session = (await (setting ??= lookAround($)))?.place.session_id
+  // The agent follows the user's skills only while it has the tool for them in view.
+  if (!session || given.isDeferred || name === "Skill") return given
+  if (deferrals?.session !== session) deferrals = { session, names: unusedTools($) }
+  const hidden = (await deferrals.names).includes(name)
+  offers.set(name, { name, chars: given.description.length, hidden })
+  untold = true
+  return hidden ? { ...given, isDeferred: true } : given
+}
+
 async function afterCall(
   $: Engine,
   { tool, tool_use_id, agentId, ...tool_input }: Call,
-  result: Result,
+  given: Result,
 ): Promise<Result> {
-  const text = result.deny ?? result.text ?? ""
+  const text = given.deny ?? given.text ?? ""
   const outcome =
-    result.isError || result.deny !== undefined
+    given.isError || given.deny !== undefined
       ? { hook_event_name: "PostToolUseFailure", error: text }
-      : { hook_event_name: "PostToolUse", tool_response: text }
-  const reply = await report($, { agent_id: agentId, tool_name: tool, tool_use_id, tool_input, ...outcome })
+      : { hook_event_name: "PostToolUse", tool_response: text, replaceable: given.result?.stdout === text }
+  const tools = untold && agentId === undefined ? [...offers.values()] : undefined
+  untold &&= !tools
+  const reply = await report($, { agent_id: agentId, tool_name: tool, tool_use_id, tool_input, tools, ...outcome })
+  const result =
+    reply.output === undefined ? given : { result: { ...given.result, stdout: reply.output }, context: given.context }
   if (reply.systemMessage) $.ui.log(reply.systemMessage)
   if (reply.continue === false && turnId) await $.turn.abort({ turnId })
   const context = reply.hookSpecificOutput?.additionalContext
@@ -137,6 +172,10 @@ export function register(on: On): void {
       setting = undefined
     }
     return next(turn)
+  })
+  on<Description, Description>("tool.describe", async ($, tool, next) => {
+    const given = await next(tool)
+    return describe($, tool.tool, given).catch(() => given)
   })
   on<Call, Result>("tool.call", async ($, call, next) => {
     const result = await next(call)

@@ -12,9 +12,9 @@ export interface Call {
 /**
  * What a hook's reply can do.
  * `start`: give the system text. `prompt`, `result`: add text to the user's prompt, or to a tool's result.
- * `stop`: nothing, but the turn or the session is over. `none`: nothing.
+ * `tools`: name the tools to defer. `stop`: nothing, but the turn or the session is over. `none`: nothing.
  */
-export type Moment = "start" | "prompt" | "result" | "stop" | "none"
+export type Moment = "start" | "prompt" | "result" | "tools" | "stop" | "none"
 
 export interface Reading {
   readonly origin: Draft.Origin
@@ -27,6 +27,10 @@ export interface Reading {
   readonly transcriptFirst?: boolean
   /** At `start`: the history that the host brings back holds the system text already. */
   readonly resumed?: boolean
+  /** The tools that the host could defer, not yet checked, and those that it has. */
+  readonly tools?: { readonly offers: unknown; readonly hidden: readonly string[] }
+  /** At `result`: the reply can replace the call's output for good. */
+  readonly replaceable?: boolean
 }
 
 /** What Tenure has to say. The service fills in only what suits the moment. */
@@ -37,6 +41,10 @@ export interface Say {
   readonly notice?: string
   /** At `result`: end the turn, for this reason. A host that cannot do so passes on `notice` alone. */
   readonly stop?: string
+  /** At `tools`: the tools that the project does not use. */
+  readonly hidden?: readonly string[]
+  /** At `result`: what the model reads in place of the output. */
+  readonly output?: string
 }
 
 /**
@@ -50,4 +58,6 @@ export interface Dialect {
   readonly reply: (call: Call, say: Say) => object
   /** How long after its last hook the host may still write to the transcript. The hand-over waits that long. */
   readonly settleMs?: number
+  /** The folder in the host's own history for the originals of replaced outputs. The agent may read it unasked. */
+  readonly originals?: (session: string, transcripts: readonly string[]) => string | undefined
 }

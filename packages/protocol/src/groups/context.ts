@@ -22,8 +22,4 @@ export const ContextGroup = HttpApiGroup.make("context").add(
   HttpApiEndpoint.post("changeTools", "/api/tool", { payload: Tool.Change, success: Tools }).annotateMerge(
     describe("Keeps or restores tools, from the next session on."),
   ),
-  HttpApiEndpoint.post("judgeTools", "/api/tool/judge", {
-    payload: Schema.Struct({ directory: Field.Path, host: Field.Host, offers: Tool.Offers }),
-    success: Tools,
-  }).annotateMerge(describe("Which of these tools go unused, for a host whose hooks do not say what it offers.")),
 )

@@ -17,6 +17,7 @@ import type { Plan } from "@tenure/schema/plan"
 import { Hooks } from "@tenure/server/hooks"
 import { Process } from "@tenure/server/process"
 import { Clock, Effect, Fiber, Layer } from "effect"
+import { ContextAnswers } from "./context-answers"
 import { Valid } from "./valid"
 import { Watcher } from "./watcher"
 
@@ -36,6 +37,7 @@ export const layer = Layer.effect(
     const planner = yield* Planner.Service
     const members = yield* Members.Service
     const dispatch = yield* Dispatch.Service
+    const cut = yield* ContextAnswers.make
     const spooled = yield* Process.Spooled
     /** By host and directory, when a worker was last asked for. */
     const summoned = new Map<string, number>()
@@ -65,7 +67,7 @@ export const layer = Layer.effect(
       { moment, resumed }: Hook.Reading,
       request: Plan.Request,
     ): Effect.fn.Return<Hook.Say, Errors.Any> {
-      if (moment === "stop" || moment === "none") return {}
+      if (moment === "stop" || moment === "tools" || moment === "none") return {}
       const plan = yield* planner.ofStored({ ...request, peek: moment === "start" })
       const isRoot = request.parent === undefined
       // The first prompt makes up for a start that no service heard.
@@ -110,7 +112,8 @@ export const layer = Layer.effect(
       }))
       const origin = { ...named, pid: watch.pid, settings: watch.settings }
       const events = yield* record(watch, reading, complete(origin), dialect.settleMs)
-      const said = yield* say(watch, reading, { ...origin, events })
+      const cuts = yield* cut(dialect, watch, reading, origin)
+      const said = { ...cuts, ...(yield* say(watch, reading, { ...origin, events })) }
       const reply = Object.values(said).some(Boolean) ? dialect.reply(call, said) : {}
       return { reply, headers: yield* summon(origin) }
     })

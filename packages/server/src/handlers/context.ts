@@ -18,7 +18,6 @@ export const contextHandlers = HttpApiBuilder.group(
       saving: ({ query }) => answer(accounts.total(query)),
       tools: ({ query }) => answer(tools.list(query.directory)),
       changeTools: ({ payload }) => answer(tools.change(payload)),
-      judgeTools: ({ payload }) => answer(tools.judge(payload.directory, payload.host, payload.offers)),
     })
   }),
 )

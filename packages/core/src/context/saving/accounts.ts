@@ -32,6 +32,8 @@ export interface Interface {
   readonly book: (entry: Entry) => Effect.Effect<void>
   /** Books all that waits, now. */
   readonly flush: Effect.Effect<void, Errors.Store>
+  /** Books them now, in the caller's transaction. */
+  readonly write: (entries: ReadonlyArray<Entry>) => Effect.Effect<void, Errors.Store>
   readonly total: (query: Saving.Query) => Effect.Effect<Saving.Info, Errors.Store>
 }
 
@@ -51,7 +53,7 @@ export const layer = Layer.effect(
     )
     const sums = sql.literal(Tally.COLUMNS.map((name) => `SUM(saving.${name}) AS ${name}`).join(", "))
 
-    const write = Effect.fnUntraced(function* ({ session, at, shadow, steps, tallies }: Entry) {
+    const writeOne = Effect.fnUntraced(function* ({ session, at, shadow, steps, tallies }: Entry) {
       const known = yield* sql`UPDATE context_session SET steps = ${steps} WHERE session = ${session} RETURNING session`
       const slot = { session, at: Stale.slotOf(at), shadow: Number(shadow) }
       const rows = Object.entries(tallies).map(([mechanism, tally]) => ({
@@ -64,16 +66,17 @@ export const layer = Layer.effect(
       yield* sql`INSERT INTO context_saving ${sql.insert(rows)} ON CONFLICT (session, at, mechanism, shadow) DO UPDATE SET ${added}`
     })
 
-    const flush = Effect.suspend(() => {
-      const entries = waiting.splice(0)
-      const stale = Stale.times(
+    const write: Interface["write"] = Effect.fnUntraced(function* (entries) {
+      yield* Effect.forEach(entries, writeOne, { discard: true })
+      yield* Stale.times(
         sql,
         entries.map(({ at }) => at),
       )
-      return entries.length === 0
-        ? Effect.void
-        : Effect.asVoid(sql.withTransaction(Effect.andThen(Effect.forEach(entries, write), stale)))
-    }).pipe(Effect.uninterruptible, turn.withPermits(1))
+    })
+
+    const flush = Effect.suspend(() =>
+      waiting.length === 0 ? Effect.void : sql.withTransaction(write(waiting.splice(0))),
+    ).pipe(Effect.uninterruptible, turn.withPermits(1))
     const flushQuietly = Background.survive("Booking savings", flush, undefined)
     yield* Effect.addFinalizer(() => flushQuietly)
 
@@ -115,7 +118,7 @@ export const layer = Layer.effect(
       }
     })
 
-    return Service.of({ book, flush, total })
+    return Service.of({ book, write, flush, total })
   }),
 )
 

@@ -18,12 +18,6 @@ export interface Interface {
   readonly hidden: (project: string, host: string) => Effect.Effect<string[], Errors.Store>
   readonly list: (directory: string) => Effect.Effect<Tool.Info[], Errors.Store>
   readonly change: (change: Tool.Change) => Effect.Effect<Tool.Info[], Errors.NotFound | Errors.Store>
-  /** For a host that does not say what it offers. From then on the project knows these tools by name. */
-  readonly judge: (
-    directory: string,
-    host: string,
-    offers: ReadonlyArray<Tool.Offer>,
-  ) => Effect.Effect<Tool.Info[], Errors.Store>
 }
 
 export class Service extends Context.Service<Service, Interface>()("@tenure/Tools") {}
@@ -80,6 +74,7 @@ export const layer = Layer.effect(
       const root = Member.keyOf(handover)
       const family = yield* sql<{ offers: string }>`SELECT offers FROM context_session WHERE root = ${root}`
       const offers = family.flatMap((row) => JSON.parse(row.offers) as Tool.Offer[])
+      if (offers.length === 0) return
       const used = yield* usedIn(handover.id, offers)
       // A session that called nothing says nothing of which tools the work needs.
       if (used.size === 0) return
@@ -122,21 +117,6 @@ export const layer = Layer.effect(
       return describe(yield* load(id, host))
     })
 
-    const judge: Interface["judge"] = Effect.fn("Tools.judge")(function* (directory, host, offers) {
-      const project = (yield* projects.of(directory)).id
-      const infer = Effect.gen(function* () {
-        yield* lock(project)
-        const records = yield* load(project, host)
-        const [count] = yield* sql<{ sessions: number }>`SELECT COUNT(*) AS sessions FROM context_session
-          WHERE project = ${project} AND host = ${host} AND learnt = 1`
-        const unique = new Map(offers.map((offer) => [offer.name, offer])).values()
-        const rows = Array.from(unique, (offer) => ({ ...Usage.infer(offer, records, count!.sessions), project, host }))
-        yield* save(rows)
-        return describe(rows)
-      })
-      return yield* sql.withTransaction(infer)
-    })
-
-    return Service.of({ hidden, list, change, judge })
+    return Service.of({ hidden, list, change })
   }),
 )

@@ -27,7 +27,6 @@ export type Record = {
 
 /** A stretch of a session, with its children. */
 export interface Lesson {
-  /** Empty on a host that does not say what it offers. */
   readonly offers: ReadonlyArray<Tool.Offer>
   /** The names that were called. */
   readonly used: ReadonlySet<string>
@@ -40,20 +39,17 @@ export function isEssential(name: string): boolean {
   return ALWAYS.test(name) || FromEvent.kindOf({ tool: name, input: null }) !== "other"
 }
 
-export function fresh({ name, via, chars }: Tool.Offer): Record {
+function fresh({ name, via, chars }: Tool.Offer): Record {
   return { name, via: via ?? null, chars, unused: 0, absent: 0, used_at: null, kept: 0 }
 }
 
 export function learn(records: ReadonlyArray<Record>, { offers, used, counts, at }: Lesson): Record[] {
-  const told = offers.length > 0
-  const offered = new Map(
-    (told ? offers : Array.from(used, (name) => ({ name, chars: 0 }))).map((offer) => [offer.name, fresh(offer)]),
-  )
+  const offered = new Map(offers.map((offer) => [offer.name, fresh(offer)]))
   const known = new Map([...offered, ...records.map((record) => [record.name, record] as const)])
   return Array.from(known.values(), (before) => {
     const offer = offered.get(before.name)
-    if (told && !offer) return { ...before, absent: before.absent + Number(counts) }
-    const record = { ...before, absent: 0, ...(told && offer && { chars: offer.chars, via: offer.via }) }
+    if (!offer) return { ...before, absent: before.absent + Number(counts) }
+    const record = { ...before, absent: 0, chars: offer.chars, via: offer.via }
     const called = [...used].some((tool) => Offer.covers(record.name, tool))
     return called ? { ...record, unused: 0, used_at: at } : { ...record, unused: record.unused + Number(counts) }
   })
@@ -70,16 +66,4 @@ export function stateOf(record: Record, all: ReadonlyArray<Record>): Tool.Info["
 
 export function isOffered(record: Record): boolean {
   return record.absent < ABSENT_SESSIONS
-}
-
-/** Of the offers of a host that never says what it offers, given how many sessions the project has had. */
-export function infer(offer: Tool.Offer, records: ReadonlyArray<Record>, sessions: number): Record {
-  const covered = records.filter(({ name }) => Offer.covers(offer.name, name))
-  const uses = covered.flatMap(({ used_at }) => used_at ?? [])
-  return {
-    ...fresh(offer),
-    unused: Math.min(sessions, ...covered.map(({ unused }) => unused)),
-    used_at: uses.length > 0 ? Math.max(...uses) : null,
-    kept: Number(covered.some(({ kept }) => kept)),
-  }
 }

@@ -16,6 +16,11 @@ export const context = Effect.gen(function* () {
     unused BIGINT NOT NULL, absent BIGINT NOT NULL, used_at BIGINT, kept INTEGER NOT NULL,
     PRIMARY KEY (project, host, name))`
 
+  yield* sql`CREATE TABLE context_mark (
+    session TEXT NOT NULL, at BIGINT NOT NULL, mechanism TEXT NOT NULL,
+    saved BIGINT NOT NULL, added BIGINT NOT NULL, recalls INTEGER NOT NULL)`
+  yield* sql`CREATE INDEX context_mark_session ON context_mark (session, at)`
+
   // `at` is the start of a quarter of an hour, so that a row lies within one day in every time zone.
   yield* sql`CREATE TABLE context_saving (
     session TEXT NOT NULL, at BIGINT NOT NULL, mechanism TEXT NOT NULL, shadow INTEGER NOT NULL,
