@@ -1,5 +1,6 @@
 import { backup, restore } from "./commands/backup"
 import { config } from "./commands/config"
+import { dashboard } from "./commands/dashboard"
 import { demo } from "./commands/demo"
 import { doctor } from "./commands/doctor"
 import { facts } from "./commands/facts"
@@ -31,6 +32,7 @@ export const commands = [
   config,
   importHistory,
   report,
+  dashboard,
   sessions,
   forget,
   facts,

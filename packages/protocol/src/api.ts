@@ -1,5 +1,6 @@
 import { HttpApi, OpenApi } from "effect/http-api"
 import { ContextGroup } from "./groups/context"
+import { DashboardGroup } from "./groups/dashboard"
 import { EventGroup } from "./groups/event"
 import { FactGroup } from "./groups/fact"
 import { GuardGroup } from "./groups/guard"
@@ -19,6 +20,7 @@ import { Authorization, Failures } from "./middleware"
 
 export class Api extends HttpApi.make("tenure")
   .add(ContextGroup)
+  .add(DashboardGroup)
   .add(EventGroup)
   .add(FactGroup)
   .add(GuardGroup)

@@ -34,6 +34,15 @@ export const Part = Schema.Struct({
 }).annotate({ identifier: "SavingPart" })
 export type Part = typeof Part.Type
 
+/** What a request was the first to go without: so many tools or outputs, of about so many tokens. */
+export const Cut = Schema.Struct({
+  at: Field.UnixMs,
+  mechanism: Mechanism,
+  count: Field.Count,
+  tokens: Field.Count,
+}).annotate({ identifier: "SessionCut" })
+export type Cut = typeof Cut.Type
+
 export const Group = Schema.Struct({
   sessions: Field.Count,
   /** Side calls included. */

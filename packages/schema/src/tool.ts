@@ -29,8 +29,12 @@ export const Info = Schema.Struct({
 }).annotate({ identifier: "Tool" })
 export type Info = typeof Info.Type
 
+/** A project, by one of its directories or by its ID. */
+export const Where = Schema.Struct({ directory: optional(Field.Path), project: optional(Field.Path) })
+export type Where = typeof Where.Type
+
 export const Change = Schema.Struct({
-  directory: Field.Path,
+  ...Where.fields,
   host: optional(Field.Host),
   /** `keep`: never hide them. `restore`: show them, and learn anew whether they are used. */
   action: Schema.Literals(["keep", "restore"]),

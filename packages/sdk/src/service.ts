@@ -7,6 +7,7 @@ import { Hosts } from "@tenure/hosts/hosts"
 import { Process } from "@tenure/server/process"
 import { Server } from "@tenure/server/server"
 import { Effect, Layer } from "effect"
+import { PageSource } from "./dashboard/page-source"
 import { ForgottenFiles } from "./forgotten-files"
 import { Answers } from "./hook/answers"
 import { Watcher } from "./hook/watcher"
@@ -43,7 +44,7 @@ const clockwork = Layer.effectDiscard(
 /** Core, hosts and the API as one running whole, given a store, a `Process` and a server that listens. */
 export const layer = (home: string, role: Role.Info = { kind: "alone" }) =>
   Layer.mergeAll(Server.layer, clockwork, ForgottenFiles.layer(home)).pipe(
-    Layer.provide(Answers.layer),
+    Layer.provide([Answers.layer, PageSource.layer]),
     Layer.provideMerge(SpoolDrain.layer(home)),
     Layer.provide(Watcher.layer(home)),
     Layer.provide(Forwarding.layer(home, role)),

@@ -20,6 +20,8 @@ const REPORTER: readonly Operation[] = [
   "handover.stream",
   "report.get",
   "report.timeline",
+  "context.saving",
+  "context.cuts",
 ]
 const MEMBER: readonly Operation[] = [...REPORTER, "fact.add", "fact.forget", "fact.restore"]
 

@@ -4,6 +4,7 @@ import { HttpApiBuilder } from "effect/http-api"
 import { authorization } from "./authorization"
 import { failures } from "./failures"
 import { contextHandlers } from "./handlers/context"
+import { dashboardHandlers } from "./handlers/dashboard"
 import { eventHandlers } from "./handlers/event"
 import { factHandlers } from "./handlers/fact"
 import { guardHandlers } from "./handlers/guard"
@@ -20,10 +21,13 @@ import { teamHandlers } from "./handlers/team"
 import { tokenHandlers } from "./handlers/token"
 import { workHandlers } from "./handlers/work"
 import { hostCheck, unknownRoute } from "./host-check"
+import { pageRoutes } from "./page/page-routes"
+import { Tickets } from "./page/tickets"
 import { readiness } from "./readiness"
 
 const handlers = Layer.mergeAll(
   contextHandlers,
+  dashboardHandlers,
   eventHandlers,
   factHandlers,
   guardHandlers,
@@ -46,4 +50,6 @@ const api = HttpApiBuilder.layer(Api, { openapiPath: "/openapi.json" }).pipe(
   Layer.provide([authorization, failures]),
 )
 
-export const routes = Layer.mergeAll(api, readiness, unknownRoute, hostCheck)
+export const routes = Layer.mergeAll(api, pageRoutes, readiness, unknownRoute, hostCheck).pipe(
+  Layer.provide(Tickets.layer),
+)

@@ -3,6 +3,7 @@ import { createHash } from "node:crypto"
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs"
 import { join } from "node:path"
 import { Bundle } from "@tenure/hosts/bundle"
+import { PageBuild } from "@tenure/sdk/dashboard/page-build"
 
 const CHECKOUT = join(import.meta.dir, "..", "..", "..", "..")
 const CACHE = join(CHECKOUT, ".cache", "build")
@@ -25,7 +26,11 @@ async function compile(outfile: string, build: string): Promise<void> {
     entrypoints: [join(import.meta.dir, "..", "main.ts")],
     // It runs inside users' projects, whose files must have no say in it.
     compile: { outfile, autoloadDotenv: false, autoloadBunfig: false },
-    define: { TENURE_BUILD: JSON.stringify(build), TENURE_BUNDLES: JSON.stringify(bundles) },
+    define: {
+      TENURE_BUILD: JSON.stringify(build),
+      TENURE_BUNDLES: JSON.stringify(bundles),
+      TENURE_PAGE: JSON.stringify(await PageBuild.files()),
+    },
     // With splitting, a hook loads its own few modules and none of the rest.
     splitting: true,
     bytecode: true,

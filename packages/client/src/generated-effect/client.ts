@@ -16,10 +16,16 @@ export const makeClient = Effect.fnUntraced(function* (options: { readonly url: 
       next: api.context.next,
       /** What each way of cutting saved, and what the holdout measured. */
       saving: api.context.saving,
-      /** The tools of a directory's project, and which of them new sessions go without. */
+      /** The cuts made in a session and its children, oldest first. */
+      cuts: api.context.cuts,
+      /** The tools of a project, and which of them new sessions go without. */
       tools: api.context.tools,
       /** Keeps or restores tools, from the next session on. */
       changeTools: api.context.changeTools,
+    },
+    dashboard: {
+      /** A ticket with which one browser, opening `/#ticket=…` on this node, signs in as the caller. */
+      ticket: api.dashboard.ticket,
     },
     event: {
       /** Stores all of the events or none. A known ID is accepted only as an exact retry. */

@@ -21,15 +21,28 @@ export const createClient = (options: Options) => ({
         input,
         call,
       ),
-    /** The tools of a directory's project, and which of them new sessions go without. */
-    tools: (input: Input<"context", "tools">, call?: CallOptions): Promise<Output<"context", "tools">> =>
-      request(options, { method: "GET", path: "/api/tool", query: ["directory"], body: false }, input, call),
+    /** The cuts made in a session and its children, oldest first. */
+    cuts: (input: Input<"context", "cuts">, call?: CallOptions): Promise<Output<"context", "cuts">> =>
+      request(
+        options,
+        { method: "GET", path: "/api/context/cut", query: ["host", "session"], body: false },
+        input,
+        call,
+      ),
+    /** The tools of a project, and which of them new sessions go without. */
+    tools: (input?: Input<"context", "tools">, call?: CallOptions): Promise<Output<"context", "tools">> =>
+      request(options, { method: "GET", path: "/api/tool", query: ["directory", "project"], body: false }, input, call),
     /** Keeps or restores tools, from the next session on. */
     changeTools: (
       input: Input<"context", "changeTools">,
       call?: CallOptions,
     ): Promise<Output<"context", "changeTools">> =>
       request(options, { method: "POST", path: "/api/tool", query: [], body: true }, input, call),
+  },
+  dashboard: {
+    /** A ticket with which one browser, opening `/#ticket=…` on this node, signs in as the caller. */
+    ticket: (call?: CallOptions): Promise<Output<"dashboard", "ticket">> =>
+      request(options, { method: "POST", path: "/api/dashboard/ticket", query: [], body: false }, {}, call),
   },
   event: {
     /** Stores all of the events or none. A known ID is accepted only as an exact retry. */

@@ -10,6 +10,7 @@ import { Course } from "./course"
 import { Enrolment } from "./enrolment"
 import { Batch } from "./mask/batch"
 import { Accounts } from "./saving/accounts"
+import { CutLog } from "./saving/cut-log"
 import { Tally } from "./saving/tally"
 import { ContextSettings } from "./settings"
 import { Subject } from "./subject"
@@ -102,7 +103,9 @@ export const layer = Layer.effect(
       const booked: Readonly<Record<string, Tally.Share>> =
         prune || trim || mask ? { ...shares, tools: toolsShare } : shares
       const tallies = Record.map(booked, (share) => Tally.of(share, course.cachedChars, cold, rates))
-      yield* accounts.book({ session: key, at, shadow, steps: held.enrolment.steps, tallies })
+      const newlyHidden = { count: enrolment.steps === 0 ? hidden.length : 0, chars: toolsShare.savedChars }
+      const made = shadow ? [] : CutLog.entries(cuts, newlyHidden)
+      yield* accounts.book({ session: key, at, shadow, steps: held.enrolment.steps, tallies, made })
 
       held.shadow = shadow
       held.token = randomUUID()

@@ -1,6 +1,7 @@
 import { Context } from "@tenure/schema/context"
 import { Field } from "@tenure/schema/field"
 import { Saving } from "@tenure/schema/saving"
+import { Session } from "@tenure/schema/session"
 import { Tool } from "@tenure/schema/tool"
 import { Schema } from "effect"
 import { HttpApiEndpoint, HttpApiGroup } from "effect/http-api"
@@ -16,8 +17,12 @@ export const ContextGroup = HttpApiGroup.make("context").add(
     query: Saving.Query.fields,
     success: Saving.Info,
   }).annotateMerge(describe("What each way of cutting saved, and what the holdout measured.")),
-  HttpApiEndpoint.get("tools", "/api/tool", { query: { directory: Field.Path }, success: Tools }).annotateMerge(
-    describe("The tools of a directory's project, and which of them new sessions go without."),
+  HttpApiEndpoint.get("cuts", "/api/context/cut", {
+    query: Session.Ref.fields,
+    success: Schema.Array(Saving.Cut),
+  }).annotateMerge(describe("The cuts made in a session and its children, oldest first.")),
+  HttpApiEndpoint.get("tools", "/api/tool", { query: Tool.Where.fields, success: Tools }).annotateMerge(
+    describe("The tools of a project, and which of them new sessions go without."),
   ),
   HttpApiEndpoint.post("changeTools", "/api/tool", { payload: Tool.Change, success: Tools }).annotateMerge(
     describe("Keeps or restores tools, from the next session on."),

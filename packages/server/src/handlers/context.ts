@@ -16,7 +16,8 @@ export const contextHandlers = HttpApiBuilder.group(
     return handlers.handleAll({
       next: ({ payload }) => answer(cutter.next(payload)),
       saving: ({ query }) => answer(accounts.total(query)),
-      tools: ({ query }) => answer(tools.list(query.directory)),
+      cuts: ({ query }) => answer(accounts.cuts(query)),
+      tools: ({ query }) => answer(tools.list(query)),
       changeTools: ({ payload }) => answer(tools.change(payload)),
     })
   }),

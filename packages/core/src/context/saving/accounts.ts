@@ -1,11 +1,13 @@
 export * as Accounts from "./accounts"
 import { Saving } from "@tenure/schema/saving"
+import type { Session } from "@tenure/schema/session"
 import { Array, Context, Effect, Layer, Semaphore } from "effect"
 import { SqlClient } from "effect/sql/SqlClient"
 import { Background } from "../../effect/background"
 import type { Errors } from "../../errors"
 import { Stale } from "../../ledger/stale"
 import { Sql } from "../../store/sql"
+import { CutLog } from "./cut-log"
 import { Holdout } from "./holdout"
 import { Tally } from "./tally"
 
@@ -25,6 +27,8 @@ export interface Entry {
   /** The requests that the session has made so far. */
   readonly steps: number
   readonly tallies: Partial<Record<Saving.Mechanism, Tally.Info>>
+  /** The cuts that are new in it. */
+  readonly made?: readonly CutLog.Entry[]
 }
 
 export interface Interface {
@@ -35,6 +39,7 @@ export interface Interface {
   /** Books them now, in the caller's transaction. */
   readonly write: (entries: ReadonlyArray<Entry>) => Effect.Effect<void, Errors.Store>
   readonly total: (query: Saving.Query) => Effect.Effect<Saving.Info, Errors.Store>
+  readonly cuts: (ref: Session.Ref) => Effect.Effect<readonly Saving.Cut[], Errors.Store>
 }
 
 export class Service extends Context.Service<Service, Interface>()("@tenure/Accounts") {}
@@ -53,7 +58,7 @@ export const layer = Layer.effect(
     )
     const sums = sql.literal(Tally.COLUMNS.map((name) => `SUM(saving.${name}) AS ${name}`).join(", "))
 
-    const writeOne = Effect.fnUntraced(function* ({ session, at, shadow, steps, tallies }: Entry) {
+    const writeOne = Effect.fnUntraced(function* ({ session, at, shadow, steps, tallies, made = [] }: Entry) {
       const known = yield* sql`UPDATE context_session SET steps = ${steps} WHERE session = ${session} RETURNING session`
       const slot = { session, at: Stale.slotOf(at), shadow: Number(shadow) }
       const rows = Object.entries(tallies).map(([mechanism, tally]) => ({
@@ -64,6 +69,7 @@ export const layer = Layer.effect(
       // A session that was forgotten in the meantime stays so.
       if (known.length === 0 || !Array.isArrayNonEmpty(rows)) return
       yield* sql`INSERT INTO context_saving ${sql.insert(rows)} ON CONFLICT (session, at, mechanism, shadow) DO UPDATE SET ${added}`
+      yield* CutLog.add(sql, session, at, made)
     })
 
     const write: Interface["write"] = Effect.fnUntraced(function* (entries) {
@@ -118,7 +124,7 @@ export const layer = Layer.effect(
       }
     })
 
-    return Service.of({ book, write, flush, total })
+    return Service.of({ book, write, flush, total, cuts: (ref) => Effect.andThen(flush, CutLog.list(sql, ref)) })
   }),
 )
 

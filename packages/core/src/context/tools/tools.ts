@@ -16,8 +16,8 @@ import { Usage } from "./usage"
 export interface Interface {
   /** What a new session goes without, in a fixed order. */
   readonly hidden: (project: string, host: string) => Effect.Effect<string[], Errors.Store>
-  readonly list: (directory: string) => Effect.Effect<Tool.Info[], Errors.Store>
-  readonly change: (change: Tool.Change) => Effect.Effect<Tool.Info[], Errors.NotFound | Errors.Store>
+  readonly list: (where: Tool.Where) => Effect.Effect<Tool.Info[], Errors.Invalid | Errors.Store>
+  readonly change: (change: Tool.Change) => Effect.Effect<Tool.Info[], Errors.Invalid | Errors.NotFound | Errors.Store>
 }
 
 export class Service extends Context.Service<Service, Interface>()("@tenure/Tools") {}
@@ -96,12 +96,17 @@ export const layer = Layer.effect(
         describe(rows).flatMap(({ name, state }) => (state === "hidden" ? [name] : [])),
       )
 
-    const list: Interface["list"] = Effect.fn("Tools.list")(function* (directory) {
-      return describe(yield* load((yield* projects.of(directory)).id))
+    const projectAt = Effect.fnUntraced(function* ({ directory, project }: Tool.Where) {
+      const id = directory === undefined ? project : (yield* projects.of(directory)).id
+      return id ?? (yield* new Errors.Invalid({ message: "Name a project, or a directory in it." }))
     })
 
-    const change: Interface["change"] = Effect.fn("Tools.change")(function* ({ directory, host, action, names }) {
-      const { id } = yield* projects.of(directory)
+    const list: Interface["list"] = Effect.fn("Tools.list")(function* (where) {
+      return describe(yield* load(yield* projectAt(where)))
+    })
+
+    const change: Interface["change"] = Effect.fn("Tools.change")(function* ({ host, action, names, ...where }) {
+      const id = yield* projectAt(where)
       const wanted = names?.map((name) => name.toLowerCase())
       const apply = Effect.gen(function* () {
         yield* lock(id)

@@ -28,4 +28,8 @@ export const context = Effect.gen(function* () {
     recalls DOUBLE PRECISION NOT NULL, recall_cost DOUBLE PRECISION NOT NULL,
     PRIMARY KEY (session, at, mechanism, shadow))`
   yield* sql`CREATE INDEX context_saving_at ON context_saving (at)`
+
+  yield* sql`CREATE TABLE context_cut (
+    session TEXT NOT NULL, at BIGINT NOT NULL, mechanism TEXT NOT NULL, count BIGINT NOT NULL, tokens BIGINT NOT NULL)`
+  yield* sql`CREATE INDEX context_cut_session ON context_cut (session)`
 })
