@@ -12,6 +12,7 @@ const STEPS = 50
 const SESSIONS = 100_000
 const ROUNDS = 3
 const REPEATS = 7
+const WATCH_MS = 20
 
 const [tenure, ccusage] = [await Compile.executable(), await Ccusage.program()]
 
@@ -21,12 +22,24 @@ interface Run {
   readonly out: string
 }
 
+/** Read from Linux while the process lives, since a child's own count starts at its parent's. 0 elsewhere. */
+function peak(pid: number): number {
+  try {
+    return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0) * 1024
+  } catch {
+    return 0
+  }
+}
+
 async function run({ env, project }: Sandbox.Interface, ...command: string[]): Promise<Run> {
   const began = performance.now()
   const child = Bun.spawn(command, { env, cwd: project, stderr: "inherit" })
+  let bytes = 0
+  const watch = setInterval(() => (bytes = Math.max(bytes, peak(child.pid))), WATCH_MS)
   const [out, exit] = await Promise.all([child.stdout.text(), child.exited])
+  clearInterval(watch)
   if (exit !== 0) throw new Error(`${command.join(" ")} failed`)
-  return { ms: performance.now() - began, bytes: child.resourceUsage()!.maxRSS, out }
+  return { ms: performance.now() - began, bytes, out }
 }
 
 const median = (runs: readonly Run[]): number => Yardstick.summarise(runs.map(({ ms }) => ms)).p50
@@ -39,12 +52,9 @@ async function repeat(sandbox: Sandbox.Interface, command: string): Promise<Run[
   return runs
 }
 
-/** Only Linux tells another process's peak. */
-async function servicePeak({ tenureHome }: Sandbox.Interface): Promise<{ bytes: number }> {
-  if (process.platform !== "linux") return { bytes: Number.NaN }
-  const { pid } = JSON.parse(readFileSync(`${tenureHome}/daemon.json`, "utf8"))
-  return { bytes: Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))![1]) * 1024 }
-}
+const servicePeak = ({ tenureHome }: Sandbox.Interface): { bytes: number } => ({
+  bytes: peak(JSON.parse(readFileSync(`${tenureHome}/daemon.json`, "utf8")).pid),
+})
 
 async function besideCcusage(): Promise<void> {
   await using sandbox = Sandbox.create()
@@ -56,13 +66,8 @@ async function besideCcusage(): Promise<void> {
     rmSync(sandbox.tenureHome, { recursive: true, force: true })
     passes.push(await run(sandbox, ccusage, "claude", ...Ccusage.DAILY))
     imports.push(await run(sandbox, tenure, "import", "--json"))
-    services.push(await servicePeak(sandbox))
+    services.push(servicePeak(sandbox))
   }
-  // The learners go on after the import has answered.
-  const learning = await Yardstick.time(async () => {
-    const { client } = (await Connect.running(sandbox.tenureHome))!
-    while (/^tenure_jobs\w* [1-9]/m.test(await client.service.metrics())) await Bun.sleep(100)
-  })
   const row = (runs: readonly Run[]) => ({
     ms: Math.round(median(runs)),
     "times ccusage": Number((median(runs) / median(passes)).toFixed(3)),
@@ -73,7 +78,6 @@ async function besideCcusage(): Promise<void> {
     [`ccusage ${Ccusage.PIN.version}, one pass`]: row(passes),
     "tenure import, the first": row(imports),
     "  its service": { "peak MB": megabytes(services) },
-    "  learning after it": { ms: Math.round(learning), "peak MB": megabytes([await servicePeak(sandbox)]) },
     "tenure import, again": row(await repeat(sandbox, "import")),
     "tenure report": row(await repeat(sandbox, "report")),
   })

@@ -15,10 +15,13 @@ export const Mark = Schema.Struct({
 }).annotate({ identifier: "ImportMark" })
 export type Mark = typeof Mark.Type
 
+/** Any JSON value, without the walk through it that `Schema.Unknown` makes. */
+const Unchecked = Schema.declare((_value): _value is unknown => true, { toCodecJson: () => undefined })
+
 export const Part = Schema.Struct({
   mark: Mark,
   /** Checked one by one, so that one bad event costs only itself. */
-  events: Schema.Array(Schema.Unknown).check(Schema.isMaxLength(Event.MAX_BATCH_EVENTS)),
+  events: Schema.Array(Unchecked).check(Schema.isMaxLength(Event.MAX_BATCH_EVENTS)),
 })
 export type Part = typeof Part.Type
 

@@ -2,15 +2,20 @@ export * as Importer from "./importer"
 import { Event } from "@tenure/schema/event"
 import type { History } from "@tenure/schema/history"
 import { Clock, Context, Effect, Layer, Option, Schema } from "effect"
+import { enable } from "effect/schema/SchemaJITCompiler"
 import { SqlClient } from "effect/sql/SqlClient"
 import type { Errors } from "../errors"
 import { Handovers } from "../handover/handovers"
+import { Jobs } from "../job/jobs"
 import { Journal } from "../journal/journal"
 import { Projection } from "../journal/projection"
+import { Requests } from "../ledger/requests"
 import { Projects } from "../project/projects"
 import { Tombstones } from "../retention/tombstones"
 import { Member } from "../session/member"
 import { Members } from "../session/members"
+import { General } from "../setting/general"
+import { Settings } from "../setting/settings"
 import { Sql } from "../store/sql"
 import { Marks } from "./marks"
 
@@ -22,12 +27,38 @@ export interface Interface {
 
 export class Service extends Context.Service<Service, Interface>()("@tenure/Importer") {}
 
-const decode = Schema.decodeUnknownOption(Event.Info)
+type Step = Event.Of<"step.end">
+
+// Nearly all are steps, and interpreted, the check of one would take longer than storing it.
+const Step = Event.Info.members.find((member) => member.fields.type.literal === "step.end")!
+enable(Step.ast)
+const [decodeStep, decodeOther] = [Schema.decodeUnknownOption(Step), Schema.decodeUnknownOption(Event.Info)]
+const decode = (event: unknown): Event.Info | undefined =>
+  Option.getOrUndefined<Event.Info>(
+    (event as Partial<Event.Info> | null)?.type === "step.end" ? decodeStep(event) : decodeOther(event),
+  )
+
+/** The steps that tell a session's start, its end and its latest model. */
+function outline(steps: readonly Step[], timeOf: (step: Step) => number): Step[] {
+  const sorted = steps.toSorted((left, right) => timeOf(left) - timeOf(right))
+  return [sorted[0], sorted.findLast(isAgents), sorted.at(-1)].filter((step) => step !== undefined)
+}
+
+const isAgents = ({ purpose = "agent", model }: Step): boolean => purpose === "agent" && model !== undefined
+const asUpdate = (step: Step): Event.Info => ({
+  ...step,
+  type: "update",
+  model: isAgents(step) ? step.model : undefined,
+})
 
 const parentOf = ({ host, parent }: Event.Info): string | undefined => parent && Member.keyOf({ host, session: parent })
-const keysOf = (events: readonly Event.Info[]): string[] => [
-  ...new Set(events.flatMap((event) => [Member.keyOf(event), parentOf(event) ?? Member.keyOf(event)])),
-]
+function keysOf(events: readonly Event.Info[]): string[] {
+  const firsts = events.filter(({ host, session, parent }, index) => {
+    const earlier = events[index - 1]
+    return session !== earlier?.session || host !== earlier.host || parent !== earlier.parent
+  })
+  return [...new Set(firsts.flatMap((event) => [Member.keyOf(event), parentOf(event) ?? Member.keyOf(event)]))]
+}
 const actionsOf = ({ turns, calls }: Member.Info): number => turns + calls
 
 export const layer = Layer.effect(
@@ -36,6 +67,8 @@ export const layer = Layer.effect(
     const sql = yield* SqlClient
     const members = yield* Members.Service
     const projects = yield* Projects.Service
+    const settings = yield* Settings.Service
+    const jobs = yield* Jobs.Service
     const journal = yield* Journal.Service
     const handovers = yield* Handovers.Service
     const tombstones = yield* Tombstones.Service
@@ -44,17 +77,23 @@ export const layer = Layer.effect(
     /** Requests go straight into the ledger: as events they would take most of an import's time, and soon be dropped. */
     const book = Effect.fnUntraced(function* (
       known: Map<string, Member.Info>,
-      events: readonly Event.Info[],
+      events: readonly Step[],
       projectIds: ReadonlyMap<string, string>,
     ) {
       const now = yield* Clock.currentTimeMillis
-      const arrivals = events.map((event) => ({
-        event,
-        session: Member.keyOf(event),
-        at: Math.floor(Math.min(event.at ?? now, now)),
-        digest: "",
-      }))
-      yield* project(known, arrivals, projectIds, now, "closed")
+      const timeOf = ({ at = now }: Step): number => Math.floor(Math.min(at, now))
+      const sessions = [...Map.groupBy(events, Member.keyOf)]
+      const updates = sessions.flatMap(([session, steps]) =>
+        outline(steps, timeOf).map((step) => ({ event: asUpdate(step), session, at: timeOf(step), digest: "" })),
+      )
+      yield* project(known, updates, projectIds, now, "closed")
+      const requests: Requests.Row[] = []
+      for (const [key, steps] of sessions) {
+        const member = known.get(key)!
+        const own = (yield* settings.values(member)).get(General.prices)
+        for (const step of steps) requests.push(Requests.price(step, timeOf(step), member, own))
+      }
+      yield* members.save(yield* Requests.charge(sql, known, requests))
     })
 
     /** A session that was seen live has its prompts and calls already, under IDs that its history may not share. */
@@ -107,7 +146,7 @@ export const layer = Layer.effect(
         live !== undefined && !live.has(Member.keyOf(event)) && !live.has(parentOf(event) ?? "")
       yield* book(
         known,
-        events.filter((event) => event.type === "step.end" && !detailed(event)),
+        events.filter((event): event is Step => event.type === "step.end" && !detailed(event)),
         projectIds,
       )
       if (live)
@@ -125,7 +164,7 @@ export const layer = Layer.effect(
     const add: Interface["add"] = Effect.fn("Importer.add")(function* (batch) {
       const parts = batch.parts.map(({ mark, events }) => ({
         mark,
-        events: events.flatMap((event) => Option.toArray(decode(event))),
+        events: events.map(decode).filter((event) => event !== undefined),
       }))
       const valid = parts.flatMap(({ events }) => events)
       const identify = (directory: string) => Effect.map(projects.of(directory), ({ id }) => [directory, id] as const)
@@ -140,6 +179,8 @@ export const layer = Layer.effect(
         return { mark, session: last && Member.keyOf(last) }
       })
       const sessions = yield* store(batch, valid.filter(kept), projectIds, marked)
+      // Whoever imports goes on to look at what was learnt.
+      if (batch.detail === "all") yield* jobs.drain
       return { sessions, skipped: batch.parts.reduce((sum, part) => sum + part.events.length, 0) - valid.length }
     })
 

@@ -1,5 +1,5 @@
 export * as Jobs from "./jobs"
-import { Clock, Context, Effect, Layer } from "effect"
+import { Clock, Context, Effect, Layer, Semaphore } from "effect"
 import { SqlClient } from "effect/sql/SqlClient"
 import { Background } from "../effect/background"
 import { Signal } from "../effect/signal"
@@ -20,7 +20,7 @@ export type Enqueue<Payload> = (root: string, payload: Payload) => Effect.Effect
 export interface Interface {
   /** Call it while the layers are built. The payload must survive JSON. */
   readonly define: <Payload>(kind: string, handler: Handler<Payload>) => Enqueue<Payload>
-  /** Runs every job that is due. */
+  /** Runs every job that is due, and waits for any that is under way. */
   readonly drain: Effect.Effect<void, Errors.Store>
   readonly run: Effect.Effect<never>
 }
@@ -39,6 +39,7 @@ export const layer = Layer.effect(
   Effect.gen(function* () {
     const sql = yield* SqlClient
     const handlers = new Map<string, Handler<never>>()
+    const turn = yield* Semaphore.make(1)
     const queued = Signal.make()
 
     const define: Interface["define"] = (kind, handler) => {
@@ -58,7 +59,9 @@ export const layer = Layer.effect(
       const remove = sql`DELETE FROM job WHERE id = ${id} RETURNING id`
       if (attempts >= MAX_ATTEMPTS) return yield* Effect.andThen(Effect.logError(`Job ${kind} was given up`), remove)
       const commit: Commit = (writes) =>
-        Effect.asVoid(sql.withTransaction(Effect.flatMap(remove, (removed) => (removed.length > 0 ? writes : Effect.void))))
+        Effect.asVoid(
+          sql.withTransaction(Effect.flatMap(remove, (removed) => (removed.length > 0 ? writes : Effect.void))),
+        )
       const work = Effect.suspend(() => handlers.get(kind)!(JSON.parse(payload) as never, commit))
       yield* Background.survive(`Job ${kind}`, Effect.andThen(work, remove), undefined)
     })
@@ -66,13 +69,14 @@ export const layer = Layer.effect(
     const drain = Effect.gen(function* () {
       while (true) {
         const now = yield* Clock.currentTimeMillis
-        const [job] = yield* sql<Row>`SELECT id, kind, payload, attempts FROM job WHERE due_at <= ${now} ORDER BY due_at, id LIMIT 1`
+        const [job] =
+          yield* sql<Row>`SELECT id, kind, payload, attempts FROM job WHERE due_at <= ${now} ORDER BY due_at, id LIMIT 1`
         if (!job) return
         yield* attempt(job, now)
         // Lets hooks in between two jobs.
         yield* Effect.yieldNow
       }
-    })
+    }).pipe(turn.withPermits(1))
 
     const run = Effect.forever(
       Effect.suspend(() => {

@@ -3,11 +3,11 @@ import { Effect } from "effect"
 import { SqlClient } from "effect/sql/SqlClient"
 import { QuietSettings } from "../handover/settings"
 import { Requests } from "../ledger/requests"
-import { Usage } from "../ledger/usage"
 import { Machine } from "../machine"
 import { Activity } from "../session/activity"
 import { Member } from "../session/member"
 import { Members } from "../session/members"
+import { General } from "../setting/general"
 import { Settings } from "../setting/settings"
 import { Caller } from "../team/caller"
 import type { Arrival } from "./arrival"
@@ -79,13 +79,12 @@ export const make = Effect.gen(function* () {
       const member = stamp(Member.next(ensure(event.session), event, at))
       known.set(session, member)
       if (event.parent !== undefined && member.parent === null) yield* adopt(known, member, ensure(event.parent))
-      if (event.type === "step.end") requests.push(Requests.price(event, at, member, yield* settings.values(member)))
+      if (event.type === "step.end")
+        requests.push(Requests.price(event, at, member, (yield* settings.values(member)).get(General.prices)))
       latest.set(session, Math.max(latest.get(session) ?? 0, at))
     }
 
-    for (const [key, change] of yield* Requests.book(sql, requests)) {
-      known.set(key, { ...known.get(key)!, ...Usage.add(known.get(key)!, change) })
-    }
+    yield* Requests.charge(sql, known, requests)
     for (const [key, at] of latest) {
       const root = known.get(known.get(key)!.root)!
       known.set(root.key, stretch === "open" ? yield* keepOpen(root, at, now) : keepClosed(root, at))

@@ -5,7 +5,6 @@ import { Members } from "../session/members"
 import { General } from "../setting/general"
 import { Settings } from "../setting/settings"
 import { Requests } from "./requests"
-import { Usage } from "./usage"
 
 const SESSIONS_PER_TRANSACTION = 50
 
@@ -26,10 +25,7 @@ export const layer = Layer.effectDiscard(
           if (fresh.cost !== row.cost) changed.push(fresh)
         }
       }
-      const changes = yield* Requests.book(sql, changed)
-      yield* members.save(
-        [...changes].map(([key, change]) => ({ ...known.get(key)!, ...Usage.add(known.get(key)!, change) })),
-      )
+      yield* members.save(yield* Requests.charge(sql, known, changed))
     }, sql.withTransaction)
 
     const all = Effect.gen(function* () {

@@ -6,8 +6,6 @@ import type { SqlClient } from "effect/sql/SqlClient"
 import type { Errors } from "../errors"
 import { Price } from "../price/price"
 import type { Member } from "../session/member"
-import { General } from "../setting/general"
-import type { Values } from "../setting/values"
 import { Sql } from "../store/sql"
 import { Stale } from "./stale"
 import { Usage } from "./usage"
@@ -32,7 +30,7 @@ export function priced(row: Omit<Row, "cost" | "cost_source">, own: Price.Own): 
   return { ...row, cost: found?.cost ?? null, cost_source: found?.source ?? null }
 }
 
-export function price(event: Event.Of<"step.end">, at: number, member: Member.Info, values: Values.Interface): Row {
+export function price(event: Event.Of<"step.end">, at: number, member: Member.Info, own: Price.Own): Row {
   const { tokens } = event
   const row = {
     session: member.key,
@@ -48,49 +46,58 @@ export function price(event: Event.Of<"step.end">, at: number, member: Member.In
     reported: event.cost ?? null,
     event: Number(Bun.hash.xxHash64(event.id) >> 11n),
   }
-  return priced(row, values.get(General.prices))
+  return priced(row, own)
 }
 
 /** A title is the host's doing, not the agent's, and not every host reports it: it stays out of a session's totals. */
 function totalsOf(row: Row | undefined): Usage.Totals {
   if (!row || row.purpose === "title") return Usage.none
-  const used = row.input + row.cache_read + row.cache_write + row.output > 0
-  return { ...row, cost: row.cost ?? 0, unpriced: Number(row.cost === null && used) }
+  const { input, cache_read, cache_write, cache_write_1h, output, cost } = row
+  const used = input + cache_read + cache_write + output > 0
+  return {
+    input,
+    cache_read,
+    cache_write,
+    cache_write_1h,
+    output,
+    cost: cost ?? 0,
+    unpriced: Number(cost === null && used),
+  }
 }
 
 const identity = (row: Row): string => `${row.session}\n${row.key}`
-const origin = (row: Row): string => `${row.event}\n${row.key}`
 
-/** What is stored under the rows' keys, and what their events have booked in any session. */
+/**
+ * What is stored under the rows' keys, and what their events have booked in any session. A copy keeps its time, so
+ * that index finds it: one on the hash would make an import write all over the store.
+ */
 const related = (sql: SqlClient, rows: readonly Row[]): Effect.Effect<Row[], Errors.Store> =>
   Sql.inChunks(rows, (chunk) => {
+    const [times, events] = [chunk.map(({ at }) => at), chunk.map(({ event }) => event)]
     const pairs = sql.csv(chunk.map((row) => sql`(${row.session}, ${row.key})`))
     return sql<Row>`WITH wanted (session, key) AS (VALUES ${pairs})
       SELECT request.* FROM wanted JOIN request ON request.session = wanted.session AND request.key = wanted.key
-      UNION ALL SELECT * FROM request WHERE ${sql.in(
-        "event",
-        chunk.map((row) => row.event),
-      )}`
+      UNION ALL SELECT * FROM request WHERE ${sql.in("at", times)} AND ${sql.in("event", events)}`
   })
 
 /**
  * Stores requests, the latest figures winning under each key, and returns how each session's totals change. A request
  * that a forked or resumed session only repeats stays with the session that had it first.
  */
-export const book = Effect.fnUntraced(function* (
+const book = Effect.fnUntraced(function* (
   sql: SqlClient,
   rows: readonly Row[],
 ): Effect.fn.Return<Map<string, Usage.Totals>, Errors.Store> {
   const stored = yield* related(sql, rows)
   const before = new Map(stored.map((row) => [identity(row), row]))
-  const owners = new Map(stored.map((row) => [origin(row), row.session]))
+  const owners = new Map(stored.map((row) => [row.event, row.session]))
   /** `undefined` where the request has turned out to be a copy. */
   const after = new Map<string, Row | undefined>()
   for (const row of rows) {
     const id = identity(row)
     if ((after.get(id) ?? before.get(id) ?? row).at > row.at) continue
-    const owner = owners.get(origin(row)) ?? row.session
-    owners.set(origin(row), owner)
+    const owner = owners.get(row.event) ?? row.session
+    owners.set(row.event, owner)
     after.set(id, owner === row.session ? row : undefined)
   }
 
@@ -115,6 +122,20 @@ export const book = Effect.fnUntraced(function* (
   yield* Stale.times(sql, vacated)
   return changes
 })
+
+/** Books requests of sessions that are locked in `known`, and brings those up to date there. Returns the ones that changed. */
+export const charge = (
+  sql: SqlClient,
+  known: Map<string, Member.Info>,
+  rows: readonly Row[],
+): Effect.Effect<Member.Info[], Errors.Store> =>
+  Effect.map(book(sql, rows), (changes) =>
+    Array.from(changes, ([key, change]) => {
+      const member = { ...known.get(key)!, ...Usage.add(known.get(key)!, change) }
+      known.set(key, member)
+      return member
+    }),
+  )
 
 /** The requests of these sessions, oldest first. */
 export const of = (sql: SqlClient, sessions: readonly string[]): Effect.Effect<Row[], Errors.Store> =>

@@ -4,7 +4,7 @@ import type { Event } from "@tenure/schema/event"
 import type { History } from "@tenure/schema/history"
 
 /** The service stores a batch in one transaction, and a hook may be waiting behind it. */
-const BATCH_EVENTS = 1000
+const BATCH_EVENTS = 2000
 const BATCH_CHARS = 2 ** 20
 
 /** Gathers events into batches, and sends each while the next is being read. */
