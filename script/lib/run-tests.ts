@@ -36,6 +36,7 @@ if (named.length === 0) {
   await check("generated client", ["run", "generate", "--check"], join("packages", "client"))
 }
 await check("PostgreSQL", [join("test", "postgres", "programs.ts")], join("packages", "core"))
+await check("Chromium", [join("test", "chromium.ts")], join("packages", "web"))
 for (const name of named.length > 0 ? named : readdirSync("packages").sort()) await test(name)
 
 console.log(`\n${total.pass} passed, ${total.fail} failed${total.skip > 0 ? `, ${total.skip} skipped` : ""}`)

@@ -12,6 +12,7 @@ import type { Errors } from "../errors"
 import { General } from "../setting/general"
 import { Enrolment } from "./enrolment"
 import { Output } from "./output"
+import { CutLog } from "./saving/cut-log"
 import type { Marks } from "./saving/marks"
 import { ContextSettings } from "./settings"
 import { Subject } from "./subject"
@@ -83,6 +84,9 @@ export const layer = Layer.effect(
       yield* sql`INSERT INTO context_mark ${sql.insert(row)}`
     })
 
+    const log = (session: string, made: readonly CutLog.Entry[]) =>
+      Effect.flatMap(Clock.currentTimeMillis, (at) => CutLog.add(sql, session, at, made))
+
     const wouldHide = ({ member, values, held }: Effect.Success<ReturnType<typeof open>>) =>
       !held.untouched && values.get(ContextSettings.pruneTools)
         ? tools.hidden(member.project, member.host)
@@ -102,7 +106,9 @@ export const layer = Layer.effect(
       const [known] =
         yield* sql`SELECT 1 AS known FROM context_mark WHERE session = ${member.key} AND mechanism = 'tools' LIMIT 1`
       const saved = [...held.hidden.values()].reduce((total, chars) => total + chars, 0)
-      if (!known && saved > 0) yield* mark(member.key, { mechanism: "tools", at: 0, saved })
+      if (known || saved === 0) return
+      yield* mark(member.key, { mechanism: "tools", at: 0, saved })
+      if (!values.get(General.shadow)) yield* log(member.key, CutLog.entry("tools", held.hidden.size, saved))
     })
 
     const result: Interface["result"] = Effect.fn("Replacer.result")(function* (origin, call, original) {
@@ -129,8 +135,11 @@ export const layer = Layer.effect(
         Output.show(output, undefined)
         return undefined
       }
-      yield* mark(member.key, { mechanism: "trim", saved: output.chars - output.shownChars })
-      return shadow ? undefined : Splice.apply(call.output, output.cut.splices)
+      const saved = output.chars - output.shownChars
+      yield* mark(member.key, { mechanism: "trim", saved })
+      if (shadow) return undefined
+      yield* log(member.key, CutLog.entry("trim", 1, saved))
+      return Splice.apply(call.output, output.cut.splices)
     })
 
     return Service.of({ unused, offered, result })

@@ -1,8 +1,8 @@
 // Finds PostgreSQL's programs. Run as a script, it first gets them where it can, and says so when it cannot.
-import { spawnSync } from "node:child_process"
 import { existsSync, readdirSync, realpathSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { dirname, join } from "node:path"
+import { fromDebian, run } from "../install"
 
 const DEBIAN = "/usr/lib/postgresql"
 /** Outside the checkout, which the user that root's server runs as may not be able to read. */
@@ -20,18 +20,10 @@ export function locate(): string | undefined {
   return folders.find((folder) => Bun.which("postgres", { PATH: folder }))
 }
 
-function run(program: string, ...args: string[]): void {
-  if (Bun.which(program))
-    spawnSync(program, args, { stdio: "inherit", env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } })
-}
-
 if (import.meta.main) {
   if (!locate())
     run("micromamba", "create", "--yes", "--prefix", CONDA, "--override-channels", "-c", "conda-forge", "postgresql")
-  if (!locate() && process.getuid?.() === 0) {
-    run("apt-get", "update")
-    run("apt-get", "install", "--yes", "--no-install-recommends", "postgresql")
-  }
+  if (!locate()) fromDebian("postgresql")
   console.log(
     locate() ??
       "PostgreSQL is missing, so every test that needs it is SKIPPED. Install it (Debian: apt install postgresql), or put micromamba on the PATH.",

@@ -14,7 +14,7 @@ export type Entry = Omit<Saving.Cut, "at">
 const removedChars = ({ chars, splices, masked_from }: Cut.Info): number =>
   (masked_from ?? chars) - Splice.shownChars(chars, splices)
 
-function entry(mechanism: Saving.Mechanism, count: number, chars: number): Entry[] {
+export function entry(mechanism: Saving.Mechanism, count: number, chars: number): Entry[] {
   return count > 0 ? [{ mechanism, count, tokens: Math.max(0, Math.round(chars / Tally.CHARS_PER_TOKEN)) }] : []
 }
 
