@@ -8,19 +8,25 @@ import { World } from "../test/e2e/world"
 
 const STEPS = Number(process.argv[2] ?? 200)
 const HOOKS = {
-  "2.x": { waits: ["context"], reports: ["execute.before", "execute.after"] },
-  "1.x": { waits: ["experimental.chat.messages.transform"], reports: ["tool.execute.before", "tool.execute.after"] },
+  "2.x": { waits: "context", reports: ["execute.before", "execute.after"] },
+  "1.x": { waits: "experimental.chat.messages.transform", reports: ["tool.execute.before", "tool.execute.after"] },
 }
 
-/** The installed plugin, with a stopwatch around each hook that it gives opencode. */
-const timedPlugin = (samplesPath: string): string => `
+/**
+ * The installed plugin, with a stopwatch around each hook that it gives opencode. While a hook waits, opencode does
+ * work of its own that was queued before and is no delay of the shim's. So at every other step that work goes first.
+ */
+const timedPlugin = (samplesPath: string, waits: string): string => `
 import { writeFileSync } from "node:fs"
 import plugin from "./untimed.js"
 const samples = {}
+let step = 0
 const timed = (name, hook) => async (...args) => {
+  const kind = name !== ${JSON.stringify(waits)} ? name : step++ === 0 ? "first" : step % 2 ? "alone" : "shared"
+  if (kind === "alone") await new Promise((resume) => setImmediate(resume))
   const began = performance.now()
   await hook(...args)
-  ;(samples[name] ??= []).push(performance.now() - began)
+  ;(samples[kind] ??= []).push(performance.now() - began)
 }
 const saving = (end) => () => (writeFileSync(${JSON.stringify(samplesPath)}, JSON.stringify(samples)), end())
 const domain = (given) => ({ ...given, hook: (name, hook) => given.hook(name, timed(name, hook)) })
@@ -44,7 +50,7 @@ for (const line of Stage.LINES) {
   const { sandbox, model } = world
   const [plugin, samplesPath] = [Install.pluginFile(sandbox.tenureHome), join(sandbox.root, "samples.json")]
   renameSync(plugin, join(dirname(plugin), "untimed.js"))
-  writeFileSync(plugin, timedPlugin(samplesPath))
+  writeFileSync(plugin, timedPlugin(samplesPath, HOOKS[line].waits))
   for (let step = 0; step < STEPS; step++) {
     const text = Array.from({ length: 40 }, (_, row) => `export const value${step}x${row} = ${step * row}`).join("\n")
     const path = sandbox.write(`file-${step}.ts`, text)
@@ -61,11 +67,11 @@ for (const line of Stage.LINES) {
   if (calls !== STEPS || world.faults()) throw new Error(`Tenure saw ${calls} of ${STEPS} calls. ${world.faults()}`)
   const samples = JSON.parse(readFileSync(samplesPath, "utf8")) as Record<string, number[]>
   const of = (names: string[]): number[] => names.flatMap((name) => samples[name] ?? [])
-  const [first = 0, ...waits] = of(HOOKS[line].waits)
   cases[`${line}: a hook that reports`] = of(HOOKS[line].reports)
-  cases[`${line}: the hook that waits`] = waits
-  cases[`${line}: the same, last quarter`] = waits.slice(-STEPS / 4)
-  cases[`${line}: a session's first plan`] = [first]
+  cases[`${line}: the hook that waits`] = of(["alone"])
+  cases[`${line}: the same, last quarter`] = of(["alone"]).slice(-STEPS / 8)
+  cases[`${line}: the same, with opencode's queued work`] = of(["shared"])
+  cases[`${line}: a session's first plan`] = of(["first"])
 }
 
 Yardstick.print(baseline, cases)

@@ -4,6 +4,9 @@ import { existsSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { DaemonFile } from "@tenure/client/link/daemon-file"
 import { Launch } from "@tenure/client/link/launch"
+import { Line } from "@tenure/client/link/line"
+import { Outbox } from "@tenure/client/link/outbox"
+import { Plans } from "@tenure/client/link/plans"
 import { Spool } from "@tenure/client/link/spool"
 import { Version } from "@tenure/client/link/version"
 import type { Event } from "@tenure/schema/event"
@@ -132,4 +135,30 @@ test("a hook that is given nonsense does not throw", async () => {
   await exit()
 
   expect(readFileSync(join(world.tenureHome, "shim.log"), "utf8")).toContain("TypeError")
+})
+
+test("a step's events wait until its successor has its plan, unless the service needs them for it", async () => {
+  await using world = scene(healthy({}))
+  const line = Line.create({ home: world.tenureHome, command: [] })
+  const outbox = Outbox.create({ line, scrub: (event) => event, onError: console.error })
+  process.env.TENURE_PLAN_DEADLINE_MS = "30000"
+  const plans = Plans.create(line, outbox, console.error)
+  delete process.env.TENURE_PLAN_DEADLINE_MS
+  const origin = { host: "opencode", session: "s", directory: world.project }
+  const request = { ...origin, last_call: "c" }
+  await plans.next(request)
+  const asked: unknown[] = []
+  world.service.answer = (path, body) => {
+    if (path !== "/api/plan") return healthy({})(path, body)
+    asked.push(body)
+    return body.events ? { system: "second" } : { needs_events: true }
+  }
+
+  outbox.add({ ...origin, id: "e", type: "tool.end", call: "c", output: "" })
+
+  expect(await plans.next(request)).toEqual({ system: "second" })
+  expect(asked).toMatchObject([{ behind: true }, { events: expect.any(Array) }])
+  expect(asked[0]).not.toHaveProperty("events")
+  await outbox.close(30_000)
+  expect(world.service.received[0]?.id).toBe("e")
 })

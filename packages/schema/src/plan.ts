@@ -10,6 +10,8 @@ export const Request = Schema.Struct({
   ...Event.Origin.fields,
   /** Events not sent yet. They are stored first, so that the plan knows of them without a second round trip. */
   events: optional(Event.List),
+  /** The shim holds events back, to send them once it has the plan. See `needs_events`. */
+  behind: optional(Schema.Boolean),
   /** The answer cannot carry a `nudge`, `notice` or `stop` to the agent, so they go on waiting. */
   peek: optional(Schema.Boolean),
   /**
@@ -27,6 +29,8 @@ export const Info = Schema.Struct({
   nudge: optional(Schema.String),
   /** The known fix for a failure among the request's `events`, to append to that tool result. It also comes once. */
   fix: optional(Schema.String),
+  /** A nudge waits, which the events of a request that is `behind` may make needless. Ask again, with them. */
+  needs_events: optional(Schema.Boolean),
   /** For the user. */
   notice: optional(Schema.String),
   /** End the turn, for this reason. */

@@ -8,6 +8,10 @@ import { Wait } from "./wait"
 /** Gets a shim's events to the service, in order and at least once, without making the agent wait. */
 export interface Interface {
   readonly add: (event: Event.Info) => void
+  /** The types of the events that are not stored yet. */
+  readonly held: () => Event.Info["type"][]
+  /** Whether this service is known to be Tenure's, and to have read the spool. */
+  readonly isCaughtUp: (client: Client) => boolean
   /**
    * Lets a request that stores events itself take along all that are not stored yet. If it fails they stay here.
    * Some may be under way already; the service takes those as exact retries.
@@ -24,8 +28,10 @@ export interface Options {
   readonly onError: (error: unknown) => void
 }
 
-/** Long enough for the next plan request to take a tool's result along, so that a step costs fewer round trips. */
-const BATCH_MS = 20
+/** Long enough to keep a step's events back until its successor has its plan: they are stored while the model thinks. */
+const BATCH_MS = 100
+/** After these the agent needs nothing from the service for a while, so all that is held goes at once. */
+const LULLS: ReadonlySet<Event.Info["type"]> = new Set(["prompt", "step.start", "turn.end", "wait.start", "end"])
 const SEND_LIMIT_MS = 5000
 const FIRST_RETRY_MS = 250
 const MAX_RETRY_MS = 30_000
@@ -53,6 +59,8 @@ export function create({ line, scrub, onError }: Options): Interface {
     raw = []
     return [...unstored]
   }
+
+  const held: Interface["held"] = () => [...unstored, ...raw].map(({ type }) => type)
 
   function spool(): void {
     const events = pending()
@@ -94,8 +102,9 @@ export function create({ line, scrub, onError }: Options): Interface {
   }
 
   async function flush(): Promise<void> {
+    clearTimeout(timer)
     timer = undefined
-    if (sending) return
+    if (sending || closed) return
     sending = true
     const stored = await deliver(SEND_LIMIT_MS)
     sending = false
@@ -103,7 +112,8 @@ export function create({ line, scrub, onError }: Options): Interface {
     if (closed) return
     retryMs = stored ? FIRST_RETRY_MS : Math.min(retryMs * 2, MAX_RETRY_MS)
     if (!stored) retry = setTimeout(schedule, retryMs).unref()
-    if (raw.length + unstored.size > 0) schedule()
+    if (held().some((type) => LULLS.has(type))) await flush()
+    else if (held().length > 0) schedule()
   }
 
   function schedule(): void {
@@ -115,8 +125,11 @@ export function create({ line, scrub, onError }: Options): Interface {
     add(event) {
       raw.push(event)
       if (closed) spool()
+      else if (LULLS.has(event.type)) setImmediate(() => void flush())
       else schedule()
     },
+    held,
+    isCaughtUp: (client) => caughtUp === client,
     carry,
     async close(limitMs) {
       closed = true

@@ -51,6 +51,16 @@ export function create(line: Line.Interface, outbox: Outbox.Interface, onError: 
     return answer
   }
 
+  /** Storing events takes longer than making a plan, so the agent waits for that only when the plan depends on them. */
+  async function fetchPlan(request: Plan.Request, client: Client, signal: AbortSignal): Promise<Plan.Info> {
+    const held = outbox.held()
+    if (request.last_call !== undefined && outbox.isCaughtUp(client) && !held.includes("prompt")) {
+      const plan = await client.plan.next({ ...request, behind: held.length > 0 }, { signal })
+      if (!plan.needs_events) return plan
+    }
+    return outbox.carry(client, signal, (events) => client.plan.next({ ...request, events }, { signal }))
+  }
+
   function missed(): undefined {
     line.doubt()
   }
@@ -59,9 +69,7 @@ export function create(line: Line.Interface, outbox: Outbox.Interface, onError: 
     last: store.recall,
     quickly: (question, first = false) => ask(question, first).catch(missed),
     async next(request) {
-      const question: Question<Plan.Info> = (client, signal) =>
-        outbox.carry(client, signal, (events) => client.plan.next({ ...request, events }, { signal }))
-      const plan = await ask(question, !store.has(request)).catch(missed)
+      const plan = await ask((client, signal) => fetchPlan(request, client, signal), !store.has(request)).catch(missed)
       if (!plan) return store.recall(request)
       store.keep(request, plan)
       return plan

@@ -49,6 +49,7 @@ export const layer = Layer.effectDiscard(
         >`SELECT state, after_call, text FROM delivery
           WHERE session = ${member.key} AND (state = 'pending' OR after_call IS NOT NULL) ORDER BY seq`
         const taking = !request.peek && rows.some((row) => row.state === "pending")
+        if (taking && request.behind) return { needs_events: true }
         if (taking && request.last_call === undefined) return yield* takeOnce(member)
         const fresh = taking ? yield* takeToAppend(member, request.last_call!) : []
         const appended = [...rows, ...fresh].flatMap(({ after_call, text }) =>

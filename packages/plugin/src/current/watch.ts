@@ -111,8 +111,6 @@ export function create(shim: Shim.Interface): Interface {
     async context(request) {
       const session = shim.claim(request.sessionID)
       if (!session) return
-      // This hook overtakes the event for the last step's end, which the plan should know of.
-      await new Promise((resume) => setImmediate(resume))
       session.model = ModelName.format(request.model)
       const { system } = await shim.prepare(Request.view(session, request))
       if (system) Request.addSystem(request, system)
