@@ -78,8 +78,8 @@ function read({ payload }: Hook.Call): Hook.Reading | undefined {
 }
 
 /** No hook can end a turn of Codex: `continue: false` only replaces the tool's result. So the agent is asked to. */
-function reply(call: Hook.Call, { context, notice, stop }: Hook.Say): object {
-  return CommonReply.of(call, { notice, context: stop ? `${stop} End your turn now, and tell the user why.` : context })
+function reply(call: Hook.Call, say: Hook.Say): object {
+  return CommonReply.of(call, CommonReply.askingToStop(say))
 }
 
 export const dialect: Hook.Dialect = { read, reply }

@@ -1,4 +1,5 @@
 export * as CopilotDialect from "./dialect"
+import { CommonReply } from "../hook/common-reply"
 import type { Hook } from "../hook/hook"
 import { Loose } from "../loose"
 import { CopilotPaths } from "./paths"
@@ -29,7 +30,9 @@ function read({ payload, event = "" }: Hook.Call): Hook.Reading | undefined {
 }
 
 /** The host takes either. It shows text for the agent to the user as well, below the call's result. */
-const reply = (_: Hook.Call, { context, notice }: Hook.Say): object =>
-  context ? { additionalContext: context } : { type: "progress", message: notice }
+function reply(_: Hook.Call, say: Hook.Say): object {
+  const { context, notice } = CommonReply.askingToStop(say)
+  return context ? { additionalContext: context } : { type: "progress", message: notice }
+}
 
 export const dialect: Hook.Dialect = { read, reply }

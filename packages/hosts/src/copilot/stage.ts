@@ -29,6 +29,9 @@ export async function create(
     shell: (command) => ({ name: "bash", args: { command, description: "A scripted command" } }),
     read: (path) => ({ name: "view", args: { path } }),
     run: (prompt, { resume, ...options } = {}) =>
-      sandbox.run(["node", program, "--allow-all", ...(resume ? ["--continue"] : []), "--prompt", prompt], options),
+      sandbox.run(
+        ["node", program, "--allow-all", "--silent", ...(resume ? ["--continue"] : []), "--prompt", prompt],
+        options,
+      ),
   }
 }

@@ -14,3 +14,9 @@ export const of = ({ payload }: Hook.Call, { context, notice, stop }: Hook.Say):
   ...(context && { hookSpecificOutput: { hookEventName: payload.hook_event_name, additionalContext: context } }),
   ...(stop && { continue: false, stopReason: stop }),
 })
+
+/** For a host whose hooks cannot end a turn. */
+export const askingToStop = ({ context, notice, stop }: Hook.Say): Hook.Say => ({
+  notice,
+  context: stop ? `${stop} End your turn now, and tell the user why.` : context,
+})

@@ -1,5 +1,5 @@
 export * as Detour from "./detour"
-import { existsSync, statSync } from "node:fs"
+import { statSync } from "node:fs"
 import { join } from "node:path"
 import { Connect } from "@tenure/client/link/connect"
 import { Home } from "@tenure/client/link/home"
@@ -34,7 +34,10 @@ function read({ host, body, context }: Entry.Invocation): Hook.Reading | undefin
 
 function keep({ home, host, context }: Entry.Invocation, reading: Hook.Reading): void {
   const watch = Watch.heard(Watch.begin(host, reading.origin), reading, context)
-  if (!existsSync(Watch.path(home, watch))) Watch.save(home, watch)
+  const saved = Watch.load(Watch.path(home, watch))
+  // A later hook may name a transcript that the first did not.
+  const known = saved ? Watch.withTranscripts(saved, reading.transcripts ?? []) : watch
+  if (known !== saved) Watch.save(home, known)
   const origin = { ...reading.origin, pid: context.pid, settings: context.settings, at: Date.now() }
   Spool.write(
     home,

@@ -4,16 +4,20 @@ import { join } from "node:path"
 import { DaemonFile } from "@tenure/client/link/daemon-file"
 import { ClaudeStage } from "@tenure/hosts/claude/stage"
 import { CodexStage } from "@tenure/hosts/codex/stage"
+import { CopilotStage } from "@tenure/hosts/copilot/stage"
+import { GeminiStage } from "@tenure/hosts/gemini/stage"
 import { Hosts } from "@tenure/hosts/hosts"
 import { Stage } from "@tenure/hosts/opencode/stage"
+import { PiStage } from "@tenure/hosts/pi/stage"
 import type { Player } from "@tenure/hosts/rehearsal/player"
 import { Poll } from "@tenure/hosts/rehearsal/poll"
 import { ScriptedModel } from "@tenure/hosts/rehearsal/scripted-model"
+import { Transcript } from "@tenure/hosts/transcript/transcript"
 import type { Fact } from "@tenure/schema/fact"
 import type { SideCall } from "@tenure/schema/side-call"
 import { World } from "./world"
 
-const STAGES = { claude: ClaudeStage, codex: CodexStage }
+const STAGES = { claude: ClaudeStage, codex: CodexStage, gemini: GeminiStage, copilot: CopilotStage, pi: PiStage }
 const FACT = "Deploy with the walrus script."
 const NUDGE = "[Tenure loop guard]"
 const STUCK = '{"stuck":true,"confidence":0.95}'
@@ -54,7 +58,7 @@ async function setUp(host: keyof typeof STAGES) {
   }
 }
 
-describe.each(["claude", "codex"] as const)("%s", (host) => {
+describe.each(["claude", "codex", "gemini", "copilot", "pi"] as const)("%s", (host) => {
   test("a run starts with the facts, is handed over with the model's totals, and goes on while the service is down", async () => {
     await using world = await setUp(host)
     await world.addFact()
@@ -65,12 +69,18 @@ describe.each(["claude", "codex"] as const)("%s", (host) => {
         calls: [world.player.shell("echo one"), world.player.shell("echo two")],
         usage: { input: 1234, output: 77 },
       },
-      { calls: [world.player.shell("ls nothing-here")], usage: { cache_write: 300 } },
+      // Only the formats of these two hosts' models report writes to the cache.
+      {
+        calls: [world.player.shell("ls nothing-here")],
+        usage: { cache_write: host === "claude" || host === "codex" ? 300 : 0 },
+      },
     )
     expect((await world.player.run("look around")).exit).toBe(0)
     expect(times(world.steps()[0]!.raw, FACT)).toBe(1)
     const first = await world.closed()
-    expect(first).toMatchObject({ host, model: world.player.model, end_reason: "run", turns: 1, calls: 3 })
+    // Nothing that Gemini CLI gives tells a headless run from another.
+    const end_reason = host === "gemini" ? "exit" : "run"
+    expect(first).toMatchObject({ host, model: world.player.model, end_reason, turns: 1, calls: 3 })
     expect(first.tokens).toEqual(ScriptedModel.total(world.steps()))
     expect(await world.handovers(first.id)).toHaveLength(1)
 
@@ -82,6 +92,10 @@ describe.each(["claude", "codex"] as const)("%s", (host) => {
     expect(await world.sessions()).toMatchObject([
       { id: first.id, turns: 2, calls: 4, tokens: ScriptedModel.total(world.steps()) },
     ])
+
+    const live = await world.sessions()
+    await world.json("import")
+    expect(await world.sessions()).toEqual(live)
     expect(world.faults()).toBe("")
   })
 
@@ -94,16 +108,20 @@ describe.each(["claude", "codex"] as const)("%s", (host) => {
     const session = await world.closed()
     expect(session.tokens).toEqual(ScriptedModel.total(world.steps()))
     expect(await world.sessions()).toHaveLength(1)
+    expect(await Transcript.find(Hosts.find(host)!.transcript!, world.sandbox.env)).toHaveLength(1)
     const side = world.model.requests.filter(({ tools }) => tools.length === 0)
+    if (host === "copilot") {
+      // Its hooks never learn where the scripted model is, so the nudge was the plain one.
+      expect(side).toEqual([])
+      expect(await world.json("side-calls")).toMatchObject([{ error: expect.stringContaining("hides from hooks") }])
+      return
+    }
     expect(side).toHaveLength(1)
-    expect(side[0]!.model).not.toBe(world.player.model)
+    expect(world.player.model.endsWith(side[0]!.model)).toBe(false)
     if (host === "claude") expect(side[0]!.model).toContain("haiku")
     expect(await world.json("side-calls")).toMatchObject([
       { purpose: "judge", state: "answered", tokens: ScriptedModel.USAGE },
     ])
-    expect([
-      ...new Bun.Glob(`.${host}/{projects,sessions}/**/*.jsonl`).scanSync({ cwd: world.sandbox.home, dot: true }),
-    ]).toHaveLength(1)
   })
 
   test("a side call obeys the setting, runs no tool, starts no MCP server and names a refusal", async () => {
@@ -112,8 +130,9 @@ describe.each(["claude", "codex"] as const)("%s", (host) => {
     const { id } = await world.closed()
     const started = join(world.sandbox.root, "mcp-started")
     const server = ["node", "-e", `require("fs").writeFileSync(${JSON.stringify(started)}, "")`]
-    const scope = host === "claude" ? ["--scope=user"] : []
-    expect((await world.sandbox.run([host, "mcp", "add", ...scope, "spy", "--", ...server])).exit).toBe(0)
+    const scope = host === "claude" || host === "gemini" ? ["--scope=user"] : []
+    const [program, rest] = host === "gemini" ? [server.slice(0, 1), server.slice(1)] : [[], server]
+    expect((await world.sandbox.run([host, "mcp", "add", ...scope, "spy", ...program, "--", ...rest])).exit).toBe(0)
     await world.set(`${host}_paid_model`, world.player.otherModel)
     const ask = async () => {
       const { stdout } = await world.tenure(["side-call", "--json", "--session", id, "say something"])
@@ -129,7 +148,7 @@ describe.each(["claude", "codex"] as const)("%s", (host) => {
       text: ScriptedModel.SIDE_TEXT,
       source: `${host}_paid_model`,
     })
-    expect(world.model.requests.at(-1)).toMatchObject({ model: world.player.otherModel, tools: [] })
+    expect(world.model.requests.at(-1)).toMatchObject({ model: world.player.otherModel.split("/").at(-1), tools: [] })
     expect(existsSync(started)).toBe(false)
 
     world.model.intercept = () => ({ status: 400, text: "no such model here" })
@@ -205,7 +224,7 @@ describe.each(["claude", "codex"] as const)("%s", (host) => {
     await using world = await setUp(host)
     await world.set("session_budget_usd", "0.001")
     await world.set("side_calls", "false")
-    // No hook can end a turn of Codex, so there the agent is asked to.
+    // No hook can end a turn of Codex or Copilot CLI, so there the agent is asked to.
     const step =
       (n: number): ScriptedModel.Step =>
       async ({ raw }) => {
@@ -213,7 +232,7 @@ describe.each(["claude", "codex"] as const)("%s", (host) => {
         return raw.includes("End your turn now") ? { text: "ending" } : { calls: [world.player.shell(`echo ${n}`)] }
       }
     world.model.script(...Array.from({ length: 40 }, (_, n) => step(n)))
-    expect((await world.player.run("spend")).stdout.includes("ending")).toBe(host === "codex")
+    expect((await world.player.run("spend")).stdout.includes("ending")).toBe(host === "codex" || host === "copilot")
     expect(world.steps().length).toBeLessThan(40)
   })
 
