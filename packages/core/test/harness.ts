@@ -21,7 +21,7 @@ export const MINUTE = 60_000
 /** The pids that count as dead. Each test starts with none. */
 export const dead = new Set<number>()
 
-const machine = Layer.succeed(Machine.Service, {
+export const machine = Layer.succeed(Machine.Service, {
   hosts: [
     { name: "opencode", followsSessionModel: true, toollessSideCalls: true },
     { name: "claude", followsSessionModel: false, defaultSideModel: "haiku", toollessSideCalls: true },
