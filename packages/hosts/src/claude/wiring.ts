@@ -1,5 +1,5 @@
 export * as ClaudeWiring from "./wiring"
-import { existsSync } from "node:fs"
+import { existsSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { DaemonFile } from "@tenure/client/link/daemon-file"
 import type { Launch } from "@tenure/client/link/launch"
@@ -19,6 +19,8 @@ import { ClaudeFolder } from "./folder"
 
 const { HOST } = ClaudeEvents
 const MANIFEST = { name: "tenure", description: "Reports tool calls to Tenure. `tenure uninstall claude` removes it." }
+/** A version from before mods reports an error unless `hooks` is there. */
+const HOOKS = { hooks: {}, modules: ["./tenure.js"] }
 
 const settings = (target: Launch.Target, env: NodeJS.ProcessEnv): ConfigFile.Info =>
   HookConfig.file(target, HOST, join(ClaudeFolder.locate(env), "settings.json"))
@@ -43,14 +45,17 @@ async function modFiles(target: Launch.Target, env: NodeJS.ProcessEnv): Promise<
   const given = { daemonFile: DaemonFile.path(target.home), hook: HookCommand.words(target, HOST) }
   return [
     [modPath(env), `const TENURE = ${JSON.stringify(given)}\n${await Bundle.build("claude")}`],
-    [join(modFolder(env), "hooks", "hooks.json"), JSON.stringify({ modules: ["./tenure.js"] })],
+    [join(modFolder(env), "hooks", "hooks.json"), JSON.stringify(HOOKS)],
     [join(modFolder(env), ".claude-plugin", "plugin.json"), JSON.stringify(MANIFEST)],
   ]
 }
 
 /** What in the user's settings keeps Tenure from running. */
 function obstacles(path: string): string[] {
-  const given = Loose.fields(ConfigFile.read(path))
+  const value = existsSync(path) ? Loose.parse(readFileSync(path, "utf8").trim()) : {}
+  if (value === undefined)
+    return [`Take the comments and trailing commas out of ${path}: Claude Code skips the whole file as it is.`]
+  const given = Loose.fields(value)
   const modIsOff = Loose.fields(given.enabledPlugins)["tenure@skills-dir"] === false
   return [
     ...(given.disableAllHooks === true ? [`Take "disableAllHooks" out of ${path}: it turns Tenure's hooks off.`] : []),

@@ -42,7 +42,7 @@ function approvalKeys(path: string): string[] {
 }
 
 /** The hook's approval is the user's to give, so Tenure only reads it. */
-const APPROVE = "Start `codex`, type /hooks and trust Tenure's hooks: Codex runs none before you have."
+const APPROVE = "Start `codex` and trust Tenure's hooks, when it asks or under /hooks: Codex runs none before you have."
 
 /** What keeps the hooks in that file from running. */
 function obstacles(hooksPath: string, env: NodeJS.ProcessEnv): string[] {

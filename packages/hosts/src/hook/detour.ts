@@ -33,7 +33,8 @@ function read({ host, body, context }: Entry.Invocation): Hook.Reading | undefin
 }
 
 function keep({ home, host, context }: Entry.Invocation, reading: Hook.Reading): void {
-  const watch = Watch.heard(Watch.begin(host, reading.origin), reading, context)
+  // Only the service knows which `TE_` variables are settings, and a watch is kept for weeks.
+  const watch = Watch.heard(Watch.begin(host, reading.origin), reading, { pid: context.pid })
   const saved = Watch.load(Watch.path(home, watch))
   // A later hook may name a transcript that the first did not.
   const known = saved ? Watch.withTranscripts(saved, reading.transcripts ?? []) : watch

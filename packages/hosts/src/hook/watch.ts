@@ -37,7 +37,9 @@ export const begin = (host: string, origin: Pick<Draft.Origin, "session" | "pare
 })
 
 export function withTranscripts(watch: Info, paths: readonly string[]): Info {
-  const fresh = paths.filter((file) => isAbsolute(file) && !(file in watch.transcripts))
+  const fresh = paths.filter(
+    (file) => isAbsolute(file) && /\.jsonl(\.zst)?$/.test(file) && !(file in watch.transcripts),
+  )
   if (fresh.length === 0) return watch
   return { ...watch, transcripts: { ...watch.transcripts, ...Object.fromEntries(fresh.map((file) => [file, null])) } }
 }

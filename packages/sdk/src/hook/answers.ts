@@ -5,6 +5,7 @@ import { Errors } from "@tenure/core/errors"
 import { Planner } from "@tenure/core/plan/planner"
 import { Member } from "@tenure/core/session/member"
 import { Members } from "@tenure/core/session/members"
+import { Settings } from "@tenure/core/setting/settings"
 import { Dispatch } from "@tenure/core/work/dispatch"
 import { Draft } from "@tenure/hosts/draft"
 import { Exchange } from "@tenure/hosts/hook/exchange"
@@ -36,6 +37,7 @@ export const layer = Layer.effect(
     const watcher = yield* Watcher.Service
     const planner = yield* Planner.Service
     const members = yield* Members.Service
+    const settings = yield* Settings.Service
     const dispatch = yield* Dispatch.Service
     const cut = yield* ContextAnswers.make
     const spooled = yield* Process.Spooled
@@ -107,7 +109,10 @@ export const layer = Layer.effect(
       if (fault) return yield* new Errors.Invalid({ message: `Invalid hook: ${fault}` })
 
       const watch = yield* watcher.update(Watch.begin(host, reading.origin), (known) => ({
-        ...Watch.heard(known, reading, context),
+        ...Watch.heard(known, reading, {
+          pid: context.pid,
+          settings: context.settings && settings.known(context.settings),
+        }),
         ended: false,
       }))
       const origin = { ...named, pid: watch.pid, settings: watch.settings }
