@@ -4,6 +4,7 @@ import type { History } from "@tenure/schema/history"
 import { Clock, Context, Effect, Layer, Option, Schema } from "effect"
 import { enable } from "effect/schema/SchemaJITCompiler"
 import { SqlClient } from "effect/sql/SqlClient"
+import { Heap } from "../effect/heap"
 import type { Errors } from "../errors"
 import { Handovers } from "../handover/handovers"
 import { Jobs } from "../job/jobs"
@@ -181,6 +182,7 @@ export const layer = Layer.effect(
       const sessions = yield* store(batch, valid.filter(kept), projectIds, marked)
       // Whoever imports goes on to look at what was learnt.
       if (batch.detail === "all") yield* jobs.drain
+      yield* Heap.tidy
       return { sessions, skipped: batch.parts.reduce((sum, part) => sum + part.events.length, 0) - valid.length }
     })
 

@@ -5,6 +5,7 @@ import { SqlClient } from "effect/sql/SqlClient"
 import { Errors } from "../errors"
 import { Handovers } from "../handover/handovers"
 import { Projects } from "../project/projects"
+import { Dropped } from "../retention/dropped"
 import { Tombstones } from "../retention/tombstones"
 import { Members } from "../session/members"
 import { Settings } from "../setting/settings"
@@ -114,10 +115,8 @@ export const layer = Layer.effect(
           Arrival.parentOf(arrival),
           projectIds.get(arrival.event.directory),
         )
-      const fresh = yield* withoutRetries(
-        arrivals.filter((arrival) => !forgotten(arrival)),
-        reread,
-      )
+      const kept = arrivals.filter((arrival) => !forgotten(arrival))
+      const fresh = yield* withoutRetries(reread ? yield* Dropped.without(sql, kept, now) : kept, reread)
       for (const segment of Arrival.segments(fresh)) {
         const rows = segment.map(({ event, session, at, digest }) => ({
           id: event.id,

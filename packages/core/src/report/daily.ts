@@ -1,6 +1,7 @@
 export * as Daily from "./daily"
 import { Clock, Context, Effect, Layer } from "effect"
 import { SqlClient } from "effect/sql/SqlClient"
+import { Heap } from "../effect/heap"
 import type { Errors } from "../errors"
 import { Requests } from "../ledger/requests"
 import { Stale } from "../ledger/stale"
@@ -82,6 +83,7 @@ export const layer = Layer.effect(
         sql,
         requests.filter(({ session, at }) => at >= since.get(session)!).map(({ at }) => at),
       )
+      if (stale.length === SESSIONS_PER_TRANSACTION) yield* Heap.tidy
       return stale.length
     })
 

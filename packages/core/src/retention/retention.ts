@@ -3,6 +3,7 @@ import { Clock, Effect } from "effect"
 import { SqlClient } from "effect/sql/SqlClient"
 import type { Errors } from "../errors"
 import { Settings } from "../setting/settings"
+import { Dropped } from "./dropped"
 import { RetentionSettings } from "./settings"
 
 const DAY_MS = 86_400_000
@@ -16,7 +17,15 @@ const dropEvents = Effect.fnUntraced(function* (sql: SqlClient, project: string,
       AND NOT EXISTS (SELECT 1 FROM forwarded WHERE event < through_seq)
     ORDER BY session, after_seq LIMIT ${PAGE}`
   for (const { session, after_seq, through_seq } of stretches) {
-    yield* sql`DELETE FROM event WHERE session = ${session} AND seq > ${after_seq} AND seq <= ${through_seq}`
+    const gone = yield* sql<{ at: number }>`DELETE FROM event
+      WHERE session = ${session} AND seq > ${after_seq} AND seq <= ${through_seq} RETURNING at`
+    yield* Dropped.note(
+      sql,
+      session,
+      gone.reduce((latest, { at }) => Math.max(latest, at), 0),
+    )
+    // A fold's state quotes the events that it has seen.
+    yield* sql`DELETE FROM checkpoint WHERE session = ${session} AND NOT EXISTS (SELECT 1 FROM event WHERE session = ${session})`
     yield* sql`DELETE FROM stretch WHERE session = ${session} AND after_seq = ${after_seq}`
   }
   return stretches.length
@@ -33,7 +42,7 @@ export const sweep: Effect.Effect<void, Errors.Store, SqlClient | Settings.Servi
   for (const { project } of projects) {
     const kept = (yield* settings.values({ project })).get(RetentionSettings.days)
     if (kept === 0) continue
-    const before = Math.floor(now - kept * DAY_MS)
+    const before = Math.floor(now - Math.max(kept * DAY_MS, Dropped.MIN_AGE_MS))
     yield* sql`UPDATE side_call SET prompt = '', payload = 'null', text = NULL
       WHERE ended_at < ${before} AND prompt <> '' AND root NOT IN (SELECT root FROM job)
         AND EXISTS (SELECT 1 FROM session WHERE session.key = side_call.root AND project = ${project})`

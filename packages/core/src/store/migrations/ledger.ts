@@ -31,5 +31,6 @@ export const ledger = Effect.gen(function* () {
   // How many of a session's prompts and calls came from an import. Any more, and it was seen live.
   yield* sql`CREATE TABLE import_detail (session TEXT PRIMARY KEY, actions BIGINT NOT NULL)`
 
+  yield* sql`CREATE TABLE dropped (session TEXT PRIMARY KEY, at BIGINT NOT NULL)`
   yield* sql`CREATE TABLE tombstone (digest TEXT PRIMARY KEY, at BIGINT NOT NULL)`
 })
