@@ -34,7 +34,8 @@ export function create(line: Line.Interface, outbox: Outbox.Interface, onError: 
   let stuck: { readonly until: number; readonly pid: number | undefined } | undefined
 
   async function started(signal: AbortSignal): Promise<Client | undefined> {
-    while (!line.peek() && !signal.aborted) await Wait.sleep(START_POLL_MS)
+    // The first start may have been held back by an earlier one that failed.
+    while (!line.open() && !signal.aborted) await Wait.sleep(START_POLL_MS)
     return line.peek()
   }
 
