@@ -56,7 +56,7 @@ export async function play(
   const handover = await Poll.until("the hand-over", async () => (await service.handover.list({ session }))[0])
   const quiet_ms = handover.at - (await service.session.list({ session }))[0]!.active_at
   await say(
-    `3. After ${(quiet_ms / 1000).toFixed(2)} s of quiet the session was handed over as "${handover.end_reason}".`,
+    `3. After ${(quiet_ms / 1000).toFixed(1)} s of quiet the session was handed over as "${handover.end_reason}".`,
     "",
   )
   await show("sessions")
