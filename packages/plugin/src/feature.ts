@@ -11,6 +11,8 @@ export interface Info {
   readonly ask?: (request: ModelRequest.Info) => Partial<Plan.Request>
   /** Changes the request while the plan is on its way, and so before any edit. It must keep a deadline of its own. */
   readonly shape?: (request: ModelRequest.Info) => Promise<void>
+  /** In place of `shape`, for a request that is not the agent's but shares its cache. It asks nobody. */
+  readonly reshape?: (request: ModelRequest.Info) => void
   /** Applies the plan. Features edit in the order of their list. */
   readonly edit?: (request: ModelRequest.Info, plan: Plan.Info) => void
   readonly work?: Worker.Handlers

@@ -110,7 +110,10 @@ export function create(options: Options): Interface {
       reporter.report(session, { type: "step.start" })
       return plan
     },
-    repeat: (request) => apply(request, plans.last(reporter.origin(request.session))),
+    repeat(request) {
+      for (const { reshape } of features) if (reshape) safely(reshape)(request)
+      return apply(request, plans.last(reporter.origin(request.session)))
+    },
     async close(reason) {
       // First, or the work that a hand-over brings could be leased to a process that is leaving.
       await Wait.atMost(CLOSE_STEP_LIMIT_MS, worker.stop)

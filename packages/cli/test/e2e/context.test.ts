@@ -4,33 +4,21 @@ import { join } from "node:path"
 import { Stage } from "@tenure/hosts/opencode/stage"
 import { Poll } from "@tenure/hosts/rehearsal/poll"
 import type { ScriptedModel } from "@tenure/hosts/rehearsal/scripted-model"
+import { ChatLog } from "./chat-log"
 import { World } from "./world"
 
 type Scene = Awaited<ReturnType<typeof World.withOpencode>>
-type Body = { messages: { role: string; content: string | null }[]; tools: unknown[] }
 
 const MCP = { tracker: { type: "local", command: ["node", join(import.meta.dir, "fixtures", "mcp-server.js")] } }
 const LEAST_CUT = { "2.x": 0.45, "1.x": 0.22 }
 
-const bodyOf = (request: ScriptedModel.Request) => request.body as Body
-const results = (request: ScriptedModel.Request) =>
-  bodyOf(request).messages.flatMap(({ role, content }) => (role === "tool" ? [content!] : []))
-const recall = (id: string) => ({ calls: [{ name: "tenure_recall", args: { id } }] })
-const idIn = (text: string) => /tenure_recall (\w+)\]/.exec(text)![1]!
+const { breaks, recall, results } = ChatLog
 
 /** The tools, the system text, and the updates to it that 2.x sends as the user's messages. */
 function fixedBytes(request: ScriptedModel.Request) {
-  const { messages, tools } = bodyOf(request)
+  const { messages, tools } = ChatLog.body(request)
   const fixed = messages.filter(({ role, content }) => role === "system" || content?.startsWith("<system-update>"))
   return Buffer.byteLength(JSON.stringify([tools, fixed]))
-}
-
-/** The requests that do not start with the one before. */
-function breaks(requests: readonly ScriptedModel.Request[]) {
-  const text = (request: ScriptedModel.Request) =>
-    JSON.stringify([bodyOf(request).tools, ...bodyOf(request).messages]).slice(0, -1)
-  const texts = requests.map(text)
-  return texts.flatMap((now, at) => (at > 0 && !now.startsWith(texts[at - 1]!) ? [at] : []))
 }
 
 const read = ({ opencode, sandbox }: Scene, file: string) => ({
@@ -124,8 +112,11 @@ describe.each([...Stage.LINES])("the context on opencode %s", (line) => {
       steps[index] = async () => (await action(), reply)
     }
     steps[0] = logged
-    steps[1] = (request) => recall(idIn(results(request)[0]!))
+    steps[1] = (request) => recall(results(request)[0]!)
     steps[3] = { calls: [read(world, "f2.txt")] }
+    // What the agent read before its latest edit is the sooner masked.
+    const path = read(world, "f4.txt").args
+    steps[20] = { calls: [{ name: "edit", args: { ...path, oldString: "record 7 of", newString: "entry 7 of" } }] }
     first(40, async () => (await world.tenure(["stop"]), world.client()))
     // A folder in place of the store keeps any service from starting.
     const store = join(sandbox.tenureHome, "tenure.db")
@@ -140,7 +131,7 @@ describe.each([...Stage.LINES])("the context on opencode %s", (line) => {
       await world.client()
     })
     steps[65] = logged
-    steps[99] = (request) => recall(idIn(results(request)[10]!))
+    steps[99] = (request) => recall(results(request)[10]!)
     const { id, requests } = await session(world, ...steps)
 
     const last = results(requests.at(-1)!)
@@ -154,12 +145,13 @@ describe.each([...Stage.LINES])("the context on opencode %s", (line) => {
     expect(last[10]).toStartWith("[old output")
     expect(last[99]).toBe(asSent(10))
 
-    const masked = (at: number) => results(requests[at]!).filter((text) => text.startsWith("[old output"))
-    const batches = requests.flatMap((_, at) => (at > 0 && masked(at).length > masked(at - 1).length ? [at] : []))
+    const masked = (at: number) => ChatLog.masked(requests[at]!)
+    const batches = ChatLog.batches(requests)
     console.log(`opencode ${line}: batches at ${batches.join(", ")} of ${requests.length} requests`)
     expect(breaks(requests)).toEqual(batches)
     expect(batches.length).toBeWithin(2, 12)
     expect(batches.filter((at) => at > 60 && at <= 70)).toEqual([])
+    expect(batches[0]).toBeLessThan(40)
     expect(batches.at(-1)).toBeGreaterThan(70)
     for (const at of batches) expect(masked(requests.length - 1)).toEqual(expect.arrayContaining(masked(at)))
 

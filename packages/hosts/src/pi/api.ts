@@ -29,7 +29,17 @@ export interface Context {
   abort(): void
 }
 
+export interface Tool {
+  readonly name: string
+  readonly label: string
+  readonly description: string
+  readonly parameters: object
+  readonly execute: (call: string, input: unknown) => Promise<object>
+}
+
 export interface Interface {
+  registerTool(tool: Tool): void
+  getActiveTools(): readonly string[]
   on(event: string, handler: (event: Loose.Fields, context: Context) => unknown): void
   sendMessage(
     message: { readonly customType: string; readonly content: string; readonly display: boolean },

@@ -12,6 +12,7 @@ import type { Work } from "@tenure/schema/work"
 import { Draft } from "../draft"
 import { Loose } from "../loose"
 import type { PiApi } from "./api"
+import { PiCuts } from "./cuts"
 import { DirectFetch } from "./direct-fetch"
 import { PiMessage } from "./message"
 import { PiPaths } from "./paths"
@@ -25,6 +26,7 @@ export type Handlers = Readonly<
 export const EVENTS = [
   "before_agent_start",
   "turn_start",
+  "context",
   "message_end",
   "turn_end",
   "agent_end",
@@ -77,8 +79,12 @@ export function open(
     lastEntry = leaf
   }
 
-  const ask = ({ model }: PiApi.Context, peek: boolean): Promise<Plan.Info> =>
-    plans.next({ host: PiPaths.NAME, ...origin, model: model && `${model.provider}/${model.id}`, peek })
+  const originIn = ({ model }: PiApi.Context): Event.Origin => ({
+    host: PiPaths.NAME,
+    ...origin,
+    model: model && `${model.provider}/${model.id}`,
+  })
+  const ask = (context: PiApi.Context, peek: boolean): Promise<Plan.Info> => plans.next({ ...originIn(context), peek })
 
   /** Pi stores the message, so every later request has it in the same place. */
   const tellAgent = (content: string, triggerTurn?: boolean): void =>
@@ -108,6 +114,7 @@ export function open(
       const { system } = await ask(context, true)
       return system && typeof systemPrompt === "string" ? { systemPrompt: `${systemPrompt}\n\n${system}` } : undefined
     },
+    context: PiCuts.open({ home: target.home, pi, plans, log, origin: () => originIn(started) }),
     turn_start: () => report({ type: "step.start", id: Draft.freshId() }),
     message_end(event) {
       const message = Loose.fields(event.message)

@@ -5,7 +5,6 @@ import { Keepers } from "@tenure/rules/context/keepers"
 import type { Memory } from "@tenure/rules/context/memory"
 import { Marker } from "@tenure/rules/marker"
 import type { Api } from "../current/api"
-import { Request } from "../current/request"
 import type { Feature } from "../feature"
 import { Reporter } from "../reporter"
 import type { Shim } from "../shim"
@@ -15,7 +14,7 @@ import { V1 } from "./v1"
 
 type KeeperOf = (session: string) => Keeper.Interface
 
-function onCurrent(context: Api.Context, { find, safely }: Shim.Parts, keeperOf: KeeperOf): Feature.Info {
+function onCurrent(context: Api.Context, keeperOf: KeeperOf): Feature.Info {
   const recall: Api.Tool = {
     name: Marker.RECALL_TOOL,
     description: Marker.RECALL_DESCRIPTION,
@@ -27,21 +26,14 @@ function onCurrent(context: Api.Context, { find, safely }: Shim.Parts, keeperOf:
       metadata: { truncated: false },
     }),
   }
-  /** A summary is asked for over the same history, which may fit the model, and its cache, only as it was sent. */
-  function compaction(request: Api.Request): void {
-    const session = find(request.sessionID)
-    if (!session) return
-    keeperOf(session.id).repeat(Current.history(Request.view(session, request), request))
-    Current.hide(request, keeperOf(session.id))
-  }
   return {
-    async setup() {
-      await context.tool.transform((tools) => tools.add(recall))
-      await context.session.hook("compaction", safely(compaction))
-    },
+    setup: () => context.tool.transform((tools) => tools.add(recall)),
     async shape(view) {
       if (view.native.line === "2.x")
         await keeperOf(view.session.id).prepare(Current.history(view, view.native.request))
+    },
+    reshape(view) {
+      if (view.native.line === "2.x") keeperOf(view.session.id).repeat(Current.history(view, view.native.request))
     },
     edit({ session, native }) {
       if (native.line === "2.x") Current.hide(native.request, keeperOf(session.id))
@@ -85,5 +77,5 @@ export const feature: Feature.Create = (shim) => {
       return request && plans.quickly((client, signal) => client.context.next(request, { signal }), !question.hidden)
     },
   }))
-  return host.line === "2.x" ? onCurrent(host.context, shim, keeperOf) : onV1(host.client, shim, keeperOf)
+  return host.line === "2.x" ? onCurrent(host.context, keeperOf) : onV1(host.client, shim, keeperOf)
 }

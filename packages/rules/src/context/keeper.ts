@@ -56,6 +56,11 @@ export function create({ notes, keep, ask }: Options): Interface {
     note({ hidden })
   }
 
+  /** The tools through which one that is not hidden is called. */
+  function carriers(hidden: ReadonlyArray<string>): string[] {
+    return offers.flatMap(({ name, via }) => (via && !hidden.includes(name) ? via : []))
+  }
+
   /** Also brings back the tool that it is called through, or those that are called through it. */
   function bringBack(asked: string): string[] {
     const words = [asked, ...asked.split(".")].map((word) => word.toLowerCase())
@@ -98,7 +103,7 @@ export function create({ notes, keep, ask }: Options): Interface {
       ;({ offers, wayBack } = history)
       // An agent that calls a hidden tool has asked for it.
       for (let at = known; at < entries.length; at++) if (!entries[at]!.sent) bringBack(history.slots[at]!.tool)
-      unhide(offers.flatMap(({ name, via }) => (via && !memory.hidden?.includes(name) ? via : [])))
+      unhide(carriers(memory.hidden ?? []))
 
       const answer = await consult(history, known)
       const cuts = answer?.cuts ?? []
@@ -106,7 +111,11 @@ export function create({ notes, keep, ask }: Options): Interface {
       for (let at = known; at < entries.length; at++) entries[at]!.sent = true
       // Hiding a tool from a session that is under way would break its cache.
       const begun = !memory.hidden && History.steps(history).at(-1)! > 0
-      const opening = !memory.hidden && { hidden: (!begun && answer?.hidden) || [], untouched: answer?.untouched }
+      const unused = (!begun && answer?.hidden) || []
+      const opening = !memory.hidden && {
+        hidden: unused.filter((name) => !carriers(unused).includes(name)),
+        untouched: answer?.untouched,
+      }
       returned = false
       if (wayBack) apply(entries, history)
       note({ ...opening, ...(cuts.length > 0 && { cuts }), at: Date.now(), sent: entries.at(-1)?.ref })
@@ -115,6 +124,7 @@ export function create({ notes, keep, ask }: Options): Interface {
       const own = Outputs.make()
       Outputs.extend(own, history, memory)
       apply(own.entries, history)
+      note({ at: Date.now() })
     },
     hidden: () => (wayBack ? (memory.hidden ?? []) : []),
     untouched: () => memory.untouched ?? false,

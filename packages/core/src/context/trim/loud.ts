@@ -15,7 +15,7 @@ export function isLine(line: Draft.Line): boolean {
 
 /** A failure's report runs from one of these lines to the next heading of another kind. */
 const REPORT_START =
-  /^={3,} (?:FAILURES|ERRORS) =|^(?:FAIL|ERROR): |^\s{0,8}(?:● |--- FAIL|FAIL |\d+\) )|^---- .{1,200} stdout ----$|^failures:$/
+  /^={3,} (?:FAILURES|ERRORS) =|^(?:FAIL|ERROR): \S{1,200} \(|^\s{0,8}(?:● |--- FAIL|FAIL |\d+\) )|^---- .{1,200} stdout ----$|^failures:$/
 const REPORT_END = /^={3,} [a-zP]|^Ran \d+ tests?|^Tests?(?: Suites)?:|^test result:/
 export const FRAME = /^\s{1,12}(?:File ["<]|at )/
 /** An error is read together with the lines around it. */
@@ -30,7 +30,7 @@ export function zones(lines: ReadonlyArray<Draft.Line>): boolean[] {
     if (line.gap !== undefined) return
     inReport = REPORT_START.test(line.text) || (inReport && !REPORT_END.test(line.text))
     if (inReport) inZone[index] = true
-    else if (FRAME.test(line.text)) inZone.fill(true, index, index + 2)
+    if (FRAME.test(line.text)) inZone.fill(true, index, index + 2)
     else if (isLine(line)) inZone.fill(true, Math.max(0, index - LINES_BEFORE), index + LINES_AFTER + 1)
   })
   return inZone

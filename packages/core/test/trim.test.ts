@@ -1,0 +1,200 @@
+import { describe, expect, test } from "bun:test"
+import { Splice } from "@tenure/rules/splice"
+import { array, assert, constantFrom, oneof, property, string, tuple } from "fast-check"
+import type { ToolCall } from "../src/call/tool-call"
+import { Reading } from "../src/context/reading"
+import { View } from "../src/context/view"
+
+const lines = (count: number, line: (at: number) => string) =>
+  Array.from({ length: count }, (_, at) => line(at)).join("\n")
+const quiet = (count: number, name = "step") => lines(count, (at) => `${name} ${at} went as it usually does`)
+const code = (at: number) => `    total_${at} = compute(${at}, "a value")`
+const numbered = (from: number, to: number) => lines(to - from + 1, (at) => `${from + at}: ${code(from + at)}`)
+
+const shell = (input: string, output: string): ToolCall.Info => ({ kind: "shell", name: "bash", input, output })
+const read = (path: string, output: string, more = {}): ToolCall.Info => ({
+  kind: "read",
+  name: "read",
+  input: JSON.stringify({ path, ...more }),
+  output,
+})
+const edit: ToolCall.Info = { kind: "edit", name: "edit", input: '{"path":"a.py","newString":"x"}', output: "Done." }
+
+/** The calls of one session, a step each, as the model is shown them. */
+function shown(...calls: ToolCall.Info[]) {
+  const view = View.make()
+  return calls.map((call, step) => {
+    const { cut } = View.trim(view, { ref: `r${step}`, step, gapChars: 0, call }, { pointers: true })
+    return Splice.apply(call.output, cut?.splices ?? [])
+  })
+}
+
+describe("a log", () => {
+  test("loses colours and overwritten progress, and says how to get them", () => {
+    const output = `${lines(12, (at) => `\u001b[1;32mbuilt\u001b[0m ${at}`)}\n10%\r50%\r100% done\n`
+    expect(shown(shell("make", output))).toEqual([
+      `${lines(12, (at) => `built ${at}`)}\n100% done\n[trimmed; tenure_recall r0]`,
+    ])
+  })
+
+  test("loses passing tests, and keeps the failure and the summary exact", () => {
+    const failure = `=================== FAILURES ===================\n${quiet(120, "local")}\nE   assert 1 == 2`
+    const summary = "=========== 1 failed, 40 passed in 0.31s ==========="
+    const [text] = shown(
+      shell("pytest -v", `${lines(40, (at) => `t.py::test_error_${at} PASSED [ ${at}%]`)}\n${failure}\n${summary}\n`),
+    )
+    expect(text).toBe(`[40 lines of passing tests]\n${failure}\n${summary}\n[trimmed; tenure_recall r0]`)
+  })
+
+  test("loses the frames inside a library, but not the project's own", () => {
+    const own = "    at total (/shop/src/cart.js:4:9)"
+    const frames = lines(9, (at) => `    at f${at} (/shop/node_modules/lib/index.js:${at}:1)`)
+    const [text] = shown(shell("npm test", `TypeError: no price\n${own}\n${frames}\n`))
+    expect(text).toContain(
+      `TypeError: no price\n${own}\n    at f0 (/shop/node_modules/lib/index.js:0:1)\n[7 library frames]\n    at f8`,
+    )
+  })
+
+  test.each([
+    "error: no disk",
+    "ERROR: no route",
+    "panic: nil map",
+    "npm ERR! code 1",
+    "Segmentation fault",
+    "src/a.ts(1,2): error TS2304",
+  ])("keeps %s in its quiet middle, with the lines around it", (trouble) => {
+    const [text] = shown(shell("./build", `${quiet(300)}\n${trouble}\nbecause of this\n${quiet(300, "late")}`))
+    expect(text).toContain(`step 299 went as it usually does\n${trouble}\nbecause of this\n`)
+    expect(text).toContain("quiet lines left out]")
+  })
+
+  test("that repeats an error shows it whole again", () => {
+    const error = `Traceback (most recent call last):\n${lines(8, (at) => `  File "shop/m${at}.py", line 3, in run\n    step_${at}()`)}\nKeyError: 'a'\n`
+    expect(shown(shell("python a.py", error), edit, shell("python b.py", error))[2]).toBe(error)
+  })
+})
+
+describe("file lines", () => {
+  const long = lines(400, code)
+
+  test.each([
+    "cat a.py",
+    "cd src && sed -n 1,400p a.py",
+    "git -C x diff HEAD",
+    "find . -name a.py | xargs cat",
+    "make && tail -n 400 a.py",
+    `python -c "print(open('a.py').read())"`,
+    "echo 'unclosed",
+  ])("that the agent has not seen stay exact, from %s", (command) => {
+    expect(shown(shell(command, long))).toEqual([long])
+  })
+
+  test("keep their escape codes and their paths", () => {
+    const output = lines(30, (at) => `packages/shop/src/\u001b[31mitem-${at}`)
+    expect(shown(read("list.txt", output))).toEqual([output])
+  })
+
+  test("that are still in view give way to a pointer that says where", () => {
+    const [, second] = shown(
+      read("/shop/src/a.py", numbered(1, 60)),
+      read("/shop/src/a.py", numbered(41, 80), { offset: 41 }),
+    )
+    expect(second).toBe(
+      `${numbered(41, 41)}\n[19 lines as above in src/a.py, lines 42-60]\n${numbered(61, 80)}\n[trimmed; tenure_recall r1]`,
+    )
+  })
+
+  test("keep the numbers that the agent asked for", () => {
+    const withNumbers = lines(40, (at) => `${at + 1}\t${code(at)}`)
+    expect(shown(shell("cat a.py", lines(40, code)), shell("nl -ba a.py", withNumbers))[1]).toBe(withNumbers)
+  })
+
+  test("found by a search have their folder written once", () => {
+    const [text] = shown(
+      shell(
+        "grep -rn total .",
+        lines(9, (at) => `./packages/shop/src/m${at}.py:3:total`),
+      ),
+    )
+    expect(text).toStartWith("./packages/shop/src/\n m0.py:3:total\n m1.py:3:total\n")
+  })
+})
+
+describe("asking again", () => {
+  const log = shell("./build", quiet(300))
+
+  test("after a cut gives all of it", () => {
+    expect(shown(log, log).map((text) => text === log.output)).toEqual([false, true])
+    const file = read("a.py", numbered(1, 60))
+    expect(shown(file, file, file).map((text) => text === file.output)).toEqual([true, false, true])
+  })
+
+  test("for the lines behind a pointer gives them", () => {
+    const file = read("a.py", numbered(1, 60))
+    expect(shown(file, file, read("a.py", numbered(10, 40), { offset: 10 }))[2]).toBe(numbered(10, 40))
+  })
+
+  test("after an edit, with another result, is a new question", () => {
+    expect(shown(log, edit, shell("./build", quiet(300, "now")))[2]).toContain("left out")
+  })
+})
+
+test("the user's answers, skills and recalled outputs are never cut", () => {
+  for (const name of ["question", "skill", "tenure_recall"]) {
+    const call: ToolCall.Info = { kind: "other", name, input: "{}", output: quiet(50) }
+    expect(shown(shell("cat notes.md", call.output), call)[1]).toBe(call.output)
+  }
+})
+
+test("a pointer's label holds no secret", () => {
+  expect(Reading.of(shell("deploy --password pw-test-4471", "")).label).not.toContain("4471")
+})
+
+test("a long run of any one pattern is trimmed without a hang", () => {
+  for (const unit of ["a", " ", "=", "a/", "\u001b[", "\r1%", "x.py:1:", "\n", "  at a\n", "the same line\n", "1 "])
+    for (const command of ["./build", "cat a", "ls"]) {
+      const call = shell(command, unit.repeat(Math.floor(200_000 / unit.length)))
+      expect(shown(call, shell(`${command} b`, call.output))[1]!.length).toBeLessThanOrEqual(call.output.length)
+    }
+}, 120_000)
+
+test("any output gets ordered splices that make it shorter and keep its errors", async () => {
+  const piece = oneof(
+    string({ unit: "binary", maxLength: 30 }),
+    constantFrom(
+      quiet(70),
+      numbered(1, 9),
+      "t ... ok",
+      "\u001b[31m",
+      "5%\r",
+      "=".repeat(70),
+      "src/shop/cart/a.py",
+      "  at x (node:fs:1)",
+      "",
+    ),
+  )
+  const output = array(tuple(piece, constantFrom("\n", "\r\n")), { maxLength: 25 }).map((parts) =>
+    parts.flat().join(""),
+  )
+  const call = tuple(constantFrom("make", "cat a", "ls", "npm test"), output, output)
+  await assert(
+    property(array(call, { maxLength: 4 }), (calls) => {
+      const view = View.make()
+      calls.forEach(([command, before, after], step) => {
+        const text = `${before}Error: disk ${step} is full\n${after}`
+        const { cut } = View.trim(
+          view,
+          { ref: `r${step}`, step, gapChars: 0, call: shell(command, text) },
+          { pointers: true },
+        )
+        const offsets = cut?.splices.flatMap(([from, to]) => [from, to]) ?? []
+        const result = Splice.apply(text, cut?.splices ?? [])
+        expect(offsets).toEqual(offsets.toSorted((left, right) => left - right))
+        expect(result.length).toBeLessThanOrEqual(text.length)
+        expect(result.isWellFormed()).toBe(true)
+        expect(result).toContain(`Error: disk ${step} is full`)
+      })
+    }),
+    { seed: 6, numRuns: 150 },
+  )
+})
