@@ -7,7 +7,7 @@ import { join } from "node:path"
 import type { Client } from "@tenure/client"
 import { startPostgres } from "../../core/test/postgres/server"
 import { Compile } from "../src/executable/compile"
-import { serve, type Served } from "../test/fleet"
+import { type Sent, serve, type Served } from "../test/fleet"
 
 const SQLITE_EVENTS = Number(process.argv[2] ?? 1_000_000)
 const POSTGRES_EVENTS = SQLITE_EVENTS / 10
@@ -21,7 +21,7 @@ const tenure = [await Compile.executable()]
 let sessions = 0
 
 /** Five whole sessions, each of a prompt, 25 steps with a tool call, and its end: 510 events. */
-function batch(): any[] {
+function batch(): Sent[] {
   return Array.from({ length: SESSIONS_PER_BATCH }, () => {
     const origin = {
       host: "opencode",
@@ -36,7 +36,7 @@ function batch(): any[] {
       { type: "tool.end", call: `c${step}`, output: `// file ${step}\n${OUTPUT}` },
     ])
     const events = [{ type: "prompt", text: "Fix the build" }, ...steps.flat(), { type: "end", reason: "run" }]
-    return events.map((event) => ({ id: crypto.randomUUID(), ...origin, ...event }))
+    return events.map((event) => ({ id: crypto.randomUUID(), ...origin, ...event }) as Sent)
   }).flat()
 }
 
@@ -96,7 +96,9 @@ function bareInserts(events: number) {
   using db = new Database(join(root, "bare.db"))
   db.run("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; CREATE TABLE event (id TEXT UNIQUE, body TEXT)")
   const insert = db.query("INSERT INTO event VALUES (?, ?)")
-  const store = db.transaction((next: any[]) => next.map((event) => insert.run(event.id, JSON.stringify(event))).length)
+  const store = db.transaction(
+    (next: Sent[]) => next.map((event) => insert.run(event.id, JSON.stringify(event))).length,
+  )
   const began = performance.now()
   let sent = 0
   while (sent < events) sent += store(batch())

@@ -30,7 +30,10 @@ async function smallFileSystem(home: string): Promise<CrampedDisk> {
       }
     },
     free: () => rmSync(`${view}/ballast`),
-    [Symbol.asyncDispose]: async () => void (await holder.stdin.end()),
+    [Symbol.asyncDispose]: async () => {
+      await holder.stdin.end()
+      await holder.exited
+    },
   }
 }
 

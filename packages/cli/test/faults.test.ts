@@ -10,7 +10,7 @@ import { Store } from "@tenure/sdk/store"
 import { noPostgres, startPostgres } from "../../core/test/postgres/server"
 import { Compile } from "../src/executable/compile"
 import { crampedDisk } from "./cramped-disk"
-import { event, serve, type User } from "./fleet"
+import { event, type Sent, serve, type User } from "./fleet"
 import { until, users } from "./user"
 
 const LONG_MS = 600_000
@@ -42,7 +42,7 @@ test(
   async () => {
     const self = user()
     const acknowledged: string[] = []
-    const unanswered: any[][] = []
+    const unanswered: Sent[][] = []
 
     async function load(client: Client, writer: number) {
       const fresh = () =>
@@ -92,7 +92,7 @@ test.skipIf(noPostgres)(
     const nodes = await Promise.all(range(3).map(() => serve(user(), env, [], tenure)))
     let turn = 0
     /** As a load balancer would: the next node, until one takes it. */
-    const send = (events: any[]) =>
+    const send = (events: Sent[]) =>
       until(() => nodes[turn++ % 3]!.client.event.send({ events }).catch(() => undefined), LONG_MS)
     const groups = range(50).map((group) => range(20).map((index) => `s${group * 20 + index}`))
     const each = (sessions: string[], type: string, fields: object) =>

@@ -28,22 +28,25 @@ export async function serve(
     ...info,
     client: DaemonFile.client(info),
     as: (token: string): Client => createClient({ url: info.url, token }),
-    async kill() {
+    kill: async () => {
       child.kill("SIGKILL")
       await child.exited
     },
   }
 }
 
+export type Sent = Parameters<Client["event"]["send"]>[0]["events"][number]
+
 let serial = 0
 
-export const event = (session: string, directory: string, type: string, fields: object = {}): any => ({
-  id: `event-${serial++}`,
-  host: "opencode",
-  session,
-  directory,
-  type,
-  ...(type === "prompt" && { text: "go on" }),
-  ...(type === "step.end" && { tokens: { input: 100, cache_read: 0, cache_write: 0, output: 10 } }),
-  ...fields,
-})
+export const event = (session: string, directory: string, type: string, fields: object = {}): Sent =>
+  ({
+    id: `event-${serial++}`,
+    host: "opencode",
+    session,
+    directory,
+    type,
+    ...(type === "prompt" && { text: "go on" }),
+    ...(type === "step.end" && { tokens: { input: 100, cache_read: 0, cache_write: 0, output: 10 } }),
+    ...fields,
+  }) as Sent

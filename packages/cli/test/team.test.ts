@@ -56,11 +56,11 @@ describe.skipIf(noPostgres)("a team", () => {
     await until(async () => (await system(laptop)).includes(PYTEST_FACT))
 
     const added = await laptop.self.json(["facts", "add", "Deploy with make ship."])
-    expect((await runner.self.json(["facts"])).map(({ text }: any) => text)).toEqual([added.text, PYTEST_FACT])
+    expect(await runner.self.json(["facts"])).toMatchObject([{ text: added.text }, { text: PYTEST_FACT }])
     expect((await runner.self.run(["facts", "forget", added.id])).err).toContain("role reporter")
     await laptop.self.json(["facts", "forget", added.id])
     expect(await runner.self.json(["facts"])).toHaveLength(1)
-    expect(await laptop.self.json(["sessions", "--team"])).toMatchObject([{ id: "s1" }])
+    expect(await laptop.self.json(["sessions", "--team"])).toMatchObject([{ id: "s1", owner: "ci" }])
 
     await node.kill()
     expect(await system(laptop)).toContain(PYTEST_FACT)
@@ -230,7 +230,7 @@ describe.skipIf(noPostgres)("a team", () => {
     expect((await self.json(["team", "move", "--owner", "laptop"], env)).rows).toMatchObject({ session: 2, event: 7 })
     expect((await self.run(["team", "move"], env)).err).toContain("in use already")
     const node = await serve(user(), env)
-    expect(await views(node.client)).toEqual(before)
+    expect(await views(node.client)).toMatchObject(before)
 
     const { token } = await node.client.token.create({ name: "laptop", role: "reporter" })
     const member = await serve(self, { TE_URL: node.url, TE_TOKEN: token })

@@ -17,6 +17,8 @@ export const Info = Schema.Struct({
   host: Field.Host,
   project: Schema.String,
   directory: Schema.String,
+  /** On a team's service, the name of the token that reported it. */
+  owner: optional(Schema.String),
   model: optional(SessionModel),
   state: Schema.Literals(["live", "handed_over"]),
   /** Of the latest hand-over; absent while the session is live. */

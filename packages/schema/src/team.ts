@@ -3,6 +3,7 @@ import { Schema } from "effect"
 import { Event } from "./event"
 import { Field } from "./field"
 import { optional } from "./optional"
+import { Saving } from "./saving"
 import { Session } from "./session"
 import { SideCall } from "./side-call"
 
@@ -42,6 +43,20 @@ export type Place = typeof Place.Type
 export const Call = Schema.Struct({ ...SideCall.Info.fields, charged: optional(Field.Usd) })
 export type Call = typeof Call.Type
 
+/** What one mechanism has saved a session in a quarter of an hour. */
+export const Saved = Schema.Struct({
+  ...Session.Ref.fields,
+  at: Schema.Int.check(Schema.isBetween({ minimum: 0, maximum: 8.64e15 })),
+  mechanism: Saving.Mechanism,
+  shadow: Schema.Literals([0, 1]),
+  tokens: Schema.Finite,
+  gross: Schema.Finite,
+  rewrite_cost: Schema.Finite,
+  recalls: Schema.Finite,
+  recall_cost: Schema.Finite,
+})
+export type Saved = typeof Saved.Type
+
 const MAX_ITEMS = 1000
 const few = <S extends Schema.Top>(item: S) => Schema.Array(item).check(Schema.isMaxLength(MAX_ITEMS))
 
@@ -55,6 +70,7 @@ export const Batch = Schema.Struct({
   /** Sessions that ended with no event to say so. */
   closed: few(Schema.Struct({ ...Session.Ref.fields, reason: Schema.Literals(["recovered", "manual"]) })),
   calls: few(Call),
+  savings: few(Saved),
   /** Sessions that the user has had erased. */
   forgotten: few(Session.Ref),
 }).annotate({ identifier: "TeamBatch" })

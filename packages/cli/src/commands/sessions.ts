@@ -25,6 +25,8 @@ const COLUMNS: Table.Column<WhichSession.Session>[] = [
   { title: "directory", cell: ({ directory }) => directory },
 ]
 
+const OWNER: Table.Column<WhichSession.Session> = { title: "owner", cell: ({ owner }) => owner ?? "" }
+
 export const sessions = Command.make(
   "sessions",
   {
@@ -43,7 +45,7 @@ export const sessions = Command.make(
       list.length === 0
         ? ["No session yet. `tenure install` watches new ones, and `tenure import` reads those you had."]
         : [
-            ...Table.render(list, COLUMNS),
+            ...Table.render(list, list.some(({ owner }) => owner) ? [OWNER, ...COLUMNS] : COLUMNS),
             ...(list.length === limit ? [`These are the latest ${limit}; --limit lists more.`] : []),
           ],
     )

@@ -34,6 +34,7 @@ function summarize(root: Member.Info, family: readonly Member.Info[]): Session.I
     host: root.host,
     project: root.project,
     directory: root.directory,
+    owner: root.owner ?? undefined,
     model: root.model ?? undefined,
     state: root.due_at === null ? "handed_over" : "live",
     end_reason: root.end_reason ?? undefined,

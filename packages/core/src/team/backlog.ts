@@ -13,6 +13,7 @@ import { Settings } from "../setting/settings"
 import type { Call } from "../side-call/call"
 import { Sql } from "../store/sql"
 import { CallRecord } from "./call-record"
+import { SavingRecord } from "./saving-record"
 
 const MAX_EVENTS = 250
 /** Under the 1 MB at which proxies commonly stop, unless the text is mostly not ASCII. */
@@ -33,6 +34,7 @@ export interface Page {
   readonly unfit: Team.Receipt["rejected"]
   readonly cursor: Cursor
   readonly calls: readonly string[]
+  readonly savings: readonly Team.Saved[]
   readonly forgotten: readonly Session.Ref[]
   /** Whether it holds nothing that the team has not been told. */
   readonly empty: boolean
@@ -40,6 +42,7 @@ export interface Page {
 
 const decode = Schema.decodeUnknownResult(Schema.fromJsonString(Event.Info))
 const isPlace = Schema.is(Team.Place)
+const isSaved = Schema.is(Team.Saved)
 const isCall = Schema.is(Team.Call)
 const isRef = (ref: Session.Ref): boolean => Schema.is(Session.Ref)(ref)
 
@@ -64,6 +67,7 @@ export const make = Effect.gen(function* () {
     yield* sql`INSERT INTO forwarded (event, handover)
       SELECT (SELECT COALESCE(MAX(seq), 0) FROM event), (SELECT COALESCE(MAX(id), 0) FROM handover)`
     yield* sql`UPDATE side_call SET forwarded = 1 WHERE sent_at IS NOT NULL`
+    yield* sql`UPDATE context_saving SET forwarded = 1`
   }).pipe(sql.withTransaction)
 
   const placeOf = Effect.fnUntraced(function* (member: Member.Info) {
@@ -91,7 +95,7 @@ export const make = Effect.gen(function* () {
       ({ body }, index) => ((chars += body.length) <= MAX_CHARS && index < MAX_EVENTS) || index === 0,
     )
     // An end or a side call makes sense to the team only after the events that led to it.
-    if (rows.length < found.length) return { from, forgotten, rows, more: true, ends: [], calls: [] }
+    if (rows.length < found.length) return { from, forgotten, rows, more: true, ends: [], calls: [], savings: [] }
     const ends = yield* sql<Team.Batch["closed"][number] & { id: number; stands: number }>`
       SELECT handover.id, handover.host, session_id AS session, handover.end_reason AS reason,
         CASE WHEN due_at IS NULL AND session.end_reason = handover.end_reason THEN 1 ELSE 0 END AS stands
@@ -99,11 +103,11 @@ export const make = Effect.gen(function* () {
       WHERE handover.id > ${from.handover} ORDER BY handover.id LIMIT ${MAX_HANDOVERS}`
     const calls = yield* sql<Call.Row>`SELECT * FROM side_call
       WHERE forwarded IS NULL AND sent_at IS NOT NULL AND ended_at IS NOT NULL ORDER BY sent_at LIMIT ${MAX_CALLS}`
-    return { from, forgotten, rows, more: false, ends, calls }
+    return { from, forgotten, rows, more: false, ends, calls, savings: yield* SavingRecord.unforwarded(sql) }
   }).pipe(sql.withTransaction)
 
   const next = Effect.gen(function* () {
-    const { from, forgotten, rows, more, ends, calls } = yield* read
+    const { from, forgotten, rows, more, ends, calls, savings } = yield* read
     const decoded = rows
       .filter(({ end_reason }) => end_reason !== "imported")
       .map(({ id, body }) => ({ id, result: decode(body) }))
@@ -125,6 +129,7 @@ export const make = Effect.gen(function* () {
         closed: closed.filter(isRef),
         places: places.filter(isPlace),
         calls: records.filter(isCall),
+        savings: savings.filter(isSaved),
       },
       unfit: decoded.flatMap(({ id, result }) =>
         Result.isFailure(result) ? [{ id, reason: result.failure.message }] : [],
@@ -132,11 +137,13 @@ export const make = Effect.gen(function* () {
       cursor: { event: rows.at(-1)?.seq ?? from.event, handover: ends.at(-1)?.id ?? from.handover },
       calls: calls.map(({ id }) => id),
       forgotten,
-      empty: rows.length + ends.length + calls.length + forgotten.length === 0,
+      savings,
+      empty: rows.length + ends.length + calls.length + forgotten.length + savings.length === 0,
     } satisfies Page as Page
   })
 
-  const acknowledge = Effect.fnUntraced(function* ({ cursor, calls, forgotten }: Page) {
+  const acknowledge = Effect.fnUntraced(function* ({ cursor, calls, forgotten, savings }: Page) {
+    for (const saving of savings) yield* SavingRecord.markForwarded(sql, saving)
     for (const { host, session } of forgotten)
       yield* sql`DELETE FROM unforwarded_erasure WHERE host = ${host} AND id = ${session}`
     yield* sql`UPDATE forwarded SET ${sql.update({ ...cursor })}`

@@ -17,7 +17,12 @@ export const of = (row: Call.Row): Team.Call => ({
 
 export const toResult = ({ id, text, model, tokens, cost, estimated, failure, error }: Team.Call): Work.Result => ({
   kind: "side_call",
-  ...{ id, text, model, tokens, cost, estimated },
+  id,
+  text,
+  model,
+  tokens,
+  cost,
+  estimated,
   // The team words the failure again, so it takes the cause alone.
   error: error?.slice(error.indexOf(": ") + 1).trim(),
   uncertain: failure === "lost",
@@ -26,9 +31,22 @@ export const toResult = ({ id, text, model, tokens, cost, estimated, failure, er
 export function toRow(call: Team.Call, member: Member.Info): Call.Row {
   const at = Math.floor(call.at)
   return {
-    ...{ id: call.id, session: member.key, root: member.root, host: member.host, session_id: member.id },
-    ...{ directory: member.directory, owner: member.owner, purpose: call.purpose, prompt: "", payload: "null" },
-    ...{ attempt: 1, at, not_before: at, deadline: at, sent_at: at, ended_at: at },
+    id: call.id,
+    session: member.key,
+    root: member.root,
+    host: member.host,
+    session_id: member.id,
+    directory: member.directory,
+    owner: member.owner,
+    purpose: call.purpose,
+    prompt: "",
+    payload: "null",
+    attempt: 1,
+    at,
+    not_before: at,
+    deadline: at,
+    sent_at: at,
+    ended_at: at,
     state: call.failure ? "failed" : "answered",
     model: call.model ?? null,
     source: call.source,

@@ -16,6 +16,7 @@ import { Dispatch } from "../work/dispatch"
 import { CallRecord } from "./call-record"
 import { Caller } from "./caller"
 import { Presence } from "./presence"
+import { SavingRecord } from "./saving-record"
 
 const MAX_WAITING = 100
 
@@ -40,6 +41,12 @@ export const layer = Layer.effect(
     const calls = yield* Calls.Service
     const eraser = yield* Eraser.Service
 
+    /** The session, if the caller may speak for it. */
+    const own = Effect.fnUntraced(function* (ref: Session.Ref) {
+      const member = yield* members.find(Member.keyOf(ref))
+      return member && Caller.mayChange(yield* Caller.Current, member) ? member : undefined
+    })
+
     /** Halves a batch until what conflicts stands alone, so that it holds nothing else up. */
     function admit(events: readonly Event.Info[]): Effect.Effect<Rejected, Errors.Store> {
       // Whatever follows a live session, such as the guard, has run on its own machine.
@@ -61,8 +68,8 @@ export const layer = Layer.effect(
     const record = Effect.fnUntraced(function* (call: Team.Call) {
       if (call.purpose === CallRecord.FOR_TEAM)
         return yield* Effect.catchTag(dispatch.finish(CallRecord.toResult(call)), "Core.NotFound", () => Effect.void)
-      const member = yield* members.find(Member.keyOf(call))
-      if (!member || !Caller.mayChange(yield* Caller.Current, member)) return
+      const member = yield* own(call)
+      if (!member) return
       yield* calls.exclusively(
         Effect.flatMap(calls.find(call.id), (known) =>
           known ? Effect.void : calls.insert(CallRecord.toRow(call, member)),
@@ -71,8 +78,7 @@ export const layer = Layer.effect(
     })
 
     const forget = Effect.fnUntraced(function* (ref: Session.Ref) {
-      const root = yield* members.find(Member.keyOf(ref))
-      if (!root || !Caller.mayChange(yield* Caller.Current, root)) return
+      if (!(yield* own(ref))) return
       yield* Effect.catchTag(eraser.forget(ref), ["Core.Invalid", "Core.NotFound", "Core.Conflict"], () => Effect.void)
     })
 
@@ -103,6 +109,7 @@ export const layer = Layer.effect(
       if (!batch.more) yield* note(false)
       yield* Effect.forEach(batch.closed, (closed) => close(closed, machine))
       yield* Effect.forEach(batch.calls, record)
+      for (const saving of batch.savings) if (yield* own(saving)) yield* SavingRecord.store(sql, saving)
       return { rejected, ...(yield* outlook(owner, machine, now)) }
     })
 

@@ -27,7 +27,7 @@ export async function startPostgres({ fsync = false } = {}) {
   const origin = `postgres://tenure@127.0.0.1:${await order("start")}`
   keeper.unref()
 
-  async function query(text: string, url = `${origin}/postgres`): Promise<any[]> {
+  async function query(text: string, url = `${origin}/postgres`): Promise<unknown[]> {
     await using sql = new SQL({ url, max: 1 })
     return [...(await sql.unsafe(text))]
   }

@@ -1,7 +1,10 @@
 import { deepStrictEqual, ok } from "node:assert"
+import type { Event } from "@tenure/schema/event"
 import type { Work } from "@tenure/schema/work"
 import { Clock, Effect, Random } from "effect"
+import type { SqlClient } from "effect/sql/SqlClient"
 import { TestClock } from "effect/testing"
+import { Errors } from "../../src/errors"
 import { Timer } from "../../src/handover/timer"
 import { Jobs } from "../../src/job/jobs"
 import { Journal } from "../../src/journal/journal"
@@ -49,14 +52,14 @@ export const play = Effect.fnUntraced(function* ({ sql, call, crashAfter, faults
 
   const place = { host: "opencode", directory: `simulated-${seed}` }
   const [first, second, child] = ["a", "b", "child"].map((name) => `${seed}-${name}`) as [string, string, string]
-  const batches: any[][] = []
+  const batches: Event.Info[][] = []
   const acknowledged = new Set<string>()
   const results: Work.Result[] = []
   const dispatched: string[] = []
   const paidFor: string[] = []
   yield* TestClock.setTime(START + seed * 5 * DAY)
 
-  const deliver = Effect.fnUntraced(function* (batch: any[]) {
+  const deliver = Effect.fnUntraced(function* (batch: Event.Info[]) {
     if (yield* answer(Journal.Service.use((journal) => journal.admit(batch))))
       for (const { id } of batch) acknowledged.add(id)
   })
@@ -66,7 +69,7 @@ export const play = Effect.fnUntraced(function* ({ sql, call, crashAfter, faults
       const session = pick([first, first, second, child])
       // A child's first events may come before anything names its parent.
       const parent = session === child && below(3) > 0 ? first : undefined
-      return { id: `${seed}-${batches.length}-${index}`, ...place, session, parent, at, ...pick(SHAPES) }
+      return { id: `${seed}-${batches.length}-${index}`, ...place, session, parent, at, ...pick(SHAPES) } as Event.Info
     })
     batches.push(batch)
     // The rest wait, and so arrive late and out of order.
@@ -80,7 +83,7 @@ export const play = Effect.fnUntraced(function* ({ sql, call, crashAfter, faults
   const unlessUnknown = <A, E, R>(work: Effect.Effect<A, E, R>) =>
     Effect.catchIf(
       work,
-      (error: any) => error._tag === "Core.NotFound",
+      (error) => error instanceof Errors.NotFound,
       () => Effect.void,
     )
   const handOver = Effect.suspend(() =>
@@ -113,7 +116,7 @@ export const play = Effect.fnUntraced(function* ({ sql, call, crashAfter, faults
   yield* produce
   for (let move = 0; move < MOVES; move++) {
     if (below(12) === 0) crashAfter(below(12))
-    yield* pick<Effect.Effect<unknown, unknown, any>>([
+    yield* pick<Effect.Effect<unknown, unknown, SqlClient>>([
       produce,
       produce,
       resend,

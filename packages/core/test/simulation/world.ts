@@ -74,7 +74,7 @@ export const makeWorld = Effect.gen(function* () {
     /** What the service logged while it was not crashing. */
     faults,
     /** Sets the service to crash once it has run this many more statements. */
-    crashAfter(statements: number) {
+    crashAfter: (statements: number) => {
       if (process && process.life.statements >= 0) process.life.statements = statements
     },
     /** One request or one turn of the clockwork. Undefined when the service crashed in it. */

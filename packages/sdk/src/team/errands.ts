@@ -40,9 +40,22 @@ export const offer = Effect.fnUntraced(function* (uplink: Uplink.Interface, forw
     if (!dispatch.serves(claim, member) || (yield* calls.find(id))) return []
     const draft: Call.Row = {
       ...Calls.unsent,
-      ...{ id, session: member.key, root: member.root, host, session_id: session, directory, owner: null, source },
-      ...{ purpose: CallRecord.FOR_TEAM, prompt: "", payload: "null", attempt: 1, model: null },
-      ...{ at, not_before: at, deadline: at },
+      id,
+      session: member.key,
+      root: member.root,
+      host,
+      session_id: session,
+      directory,
+      owner: null,
+      source,
+      purpose: CallRecord.FOR_TEAM,
+      prompt: "",
+      payload: "null",
+      attempt: 1,
+      model: null,
+      at,
+      not_before: at,
+      deadline: at,
     }
     return (yield* rule(draft, member, at)).action === "send" ? [{ waiting, member, draft }] : []
   })

@@ -7,7 +7,7 @@ import { Planner } from "@tenure/core/plan/planner"
 import { Projects } from "@tenure/core/project/projects"
 import { Mirror } from "@tenure/core/team/mirror"
 import type { Fact } from "@tenure/schema/fact"
-import { Effect } from "effect"
+import { Effect, Struct } from "effect"
 import { SqlClient } from "effect/sql/SqlClient"
 import type { Forwarder } from "./forwarder"
 import type { Uplink } from "./uplink"
@@ -34,7 +34,7 @@ export const make = Effect.fnUntraced(function* (uplink: Uplink.Interface, forwa
           Mirror.replace(
             sql,
             project,
-            listed.map(({ injected: _, ...fact }) => fact),
+            listed.map((fact) => Struct.omit(fact, ["injected"])),
           ),
         ),
         Effect.catchTag("Uplink.Failure", () => Effect.void),

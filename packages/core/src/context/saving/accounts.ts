@@ -68,7 +68,7 @@ export const layer = Layer.effect(
       }))
       // A session that was forgotten in the meantime stays so.
       if (known.length === 0 || !Array.isArrayNonEmpty(rows)) return
-      yield* sql`INSERT INTO context_saving ${sql.insert(rows)} ON CONFLICT (session, at, mechanism, shadow) DO UPDATE SET ${added}`
+      yield* sql`INSERT INTO context_saving ${sql.insert(rows)} ON CONFLICT (session, at, mechanism, shadow) DO UPDATE SET ${added}, forwarded = NULL`
       yield* CutLog.add(sql, session, at, made)
     })
 

@@ -14,7 +14,9 @@ export const team = Effect.gen(function* () {
 
   // On a machine that is in a team. `forwarded` has one row: the last event and hand-over that the team knows of.
   yield* sql`CREATE TABLE forwarded (event BIGINT NOT NULL, handover BIGINT NOT NULL)`
-  yield* sql`ALTER TABLE side_call ADD COLUMN forwarded INTEGER`
+  for (const table of ["side_call", "context_saving"])
+    yield* sql`ALTER TABLE ${sql(table)} ADD COLUMN forwarded INTEGER`
+  yield* sql`CREATE INDEX context_saving_unforwarded ON context_saving (at) WHERE forwarded IS NULL`
   yield* sql`CREATE INDEX side_call_unforwarded ON side_call (sent_at) WHERE forwarded IS NULL`
   yield* sql`CREATE TABLE unforwarded_erasure (host TEXT NOT NULL, id TEXT NOT NULL, PRIMARY KEY (host, id))`
   yield* sql`CREATE TABLE mirrored_fact (project TEXT NOT NULL, id TEXT NOT NULL, PRIMARY KEY (project, id))`
