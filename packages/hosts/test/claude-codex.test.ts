@@ -85,9 +85,9 @@ describe.each([
 
   test("a transcript gives each event once, and the hooks give the same IDs", async () => {
     const { events, skipped } = await readText(format, jsonl(lines))
-    expect(events.map(({ type }) => type).sort()).toEqual(
-      [last, "prompt", "step.end", "tool.end", "tool.start"].sort() as never,
-    )
+    const types: string[] = events.map(({ type }) => type)
+    expect(types).toHaveLength(5)
+    expect(types).toEqual(expect.arrayContaining([last, "prompt", "step.end", "tool.start", "tool.end"]))
     expect(events.find(({ type }) => type === "tool.end")).toMatchObject({
       exit: 2,
       directory: "/r",
@@ -139,7 +139,7 @@ describe.each([
     expect((await read(format, packed)).events).toEqual(events)
   })
 
-  test("no value in a line or a payload makes the reader throw", () => {
+  test("no value in a line or a payload makes the reader throw", async () => {
     const keys = [
       ...new Set(JSON.stringify(lines).match(/\w+(?=":)/g)!),
       "tool_input",
@@ -159,7 +159,7 @@ describe.each([
         payload: { session_id: "s", cwd: "/r", tool_name: "t", tool_use_id: "c", hook_event_name, ...change },
       })
     })
-    assert(survives, { seed: 5, numRuns: 2000 })
+    await assert(survives, { seed: 5, numRuns: 2000 })
   })
 
   test("no reply grants a permission or holds suppressOutput", () => {
@@ -237,7 +237,9 @@ test("codex: doctor asks for the user's approval until Codex has recorded it", a
   expect((await Codex.adapter.doctor(target, user.env)).problems).toEqual(steps)
   expect(steps.join()).toContain("trust")
   const events =
-    "session_start user_prompt_submit permission_request post_tool_use subagent_start stop session_end".split(" ")
+    "session_start pre_tool_use user_prompt_submit permission_request post_tool_use subagent_start stop session_end".split(
+      " ",
+    )
   const approvals = events.map(
     (event) => `[hooks.state.${JSON.stringify(`${changed[0]}:${event}:0:0`)}]\ntrusted_hash = "sha256:1"\n`,
   )
@@ -295,9 +297,9 @@ test("a line past the limit is skipped, and the next one is read", async () => {
   expect(lines.map((line) => line?.toString())).toEqual([undefined, "short"])
 })
 
-test.skipIf(process.platform === "win32")("any path reaches the hook unchanged through a shell", () => {
+test.skipIf(process.platform === "win32")("any path reaches the hook unchanged through a shell", async () => {
   const survives = property(string({ minLength: 1 }), (word) => {
     expect(Bun.spawnSync(["sh", "-c", HookCommand.line(["printf", "%s", word])]).stdout.toString()).toBe(word)
   })
-  assert(survives, { seed: 5, numRuns: 60 })
+  await assert(survives, { seed: 5, numRuns: 60 })
 })

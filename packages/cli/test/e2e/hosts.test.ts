@@ -249,6 +249,13 @@ test("claude: a proxy in the environment never sees a hook", async () => {
   expect(seen.filter((url) => url.includes("/api/hook"))).toEqual([])
 })
 
+test("codex: a loop of patches that do not apply gets its nudge", async () => {
+  await using world = await setUp("codex")
+  await world.set("side_calls", "false")
+  world.loop({ name: "apply_patch", args: "*** Begin Patch\n*** Update File: gone.txt\n@@\n-a\n+b\n*** End Patch\n" })
+  expect((await world.player.run("patch it")).stdout).toContain("stopped looping")
+})
+
 test("codex: calls inside a script, and a sub-agent, count once each", async () => {
   await using world = await setUp("codex")
   const until = (count: number) => Poll.until("the other agent", () => world.steps().length >= count)

@@ -6,16 +6,18 @@ import { Loose } from "../loose"
 import { CodexEvents } from "./events"
 import { CodexOutput } from "./output"
 
-/** No `PreToolUse`: the transcript has each call's start, and that saves a process a call. */
-export const EVENTS = [
-  "SessionStart",
-  "UserPromptSubmit",
-  "PermissionRequest",
-  "PostToolUse",
-  "SubagentStart",
-  "Stop",
-  "SessionEnd",
-]
+/** With each event, the tools that it is for. The transcript has each call's start, which saves a process a call. */
+export const EVENTS: Readonly<Record<string, string | undefined>> = {
+  SessionStart: undefined,
+  UserPromptSubmit: undefined,
+  // A patch that does not apply fires no later hook, so only this one can carry a nudge to a loop of them.
+  PreToolUse: "apply_patch",
+  PermissionRequest: undefined,
+  PostToolUse: undefined,
+  SubagentStart: undefined,
+  Stop: undefined,
+  SessionEnd: undefined,
+}
 
 /** Hooks give Codex's tools other names and shapes than the model and the transcript know. */
 function call(payload: Loose.Fields, session: string): Draft.Info[] {
@@ -47,6 +49,8 @@ function happening(payload: Loose.Fields, session: string): Pick<Hook.Reading, "
       return { moment: "start", events: [] }
     case "UserPromptSubmit":
       return { moment: "prompt", events: [CodexEvents.prompt(session, turn, Loose.prose(payload.prompt))] }
+    case "PreToolUse":
+      return { moment: "result", events: [] }
     case "PermissionRequest":
       return { moment: "none", events: [{ type: "wait.start", id }] }
     case "PostToolUse":

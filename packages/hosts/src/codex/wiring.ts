@@ -21,13 +21,10 @@ const hooksFile = (target: Launch.Target, env: NodeJS.ProcessEnv): ConfigFile.In
 
 function entries(target: Launch.Target): Entries.Entry[] {
   const command = HookCommand.line(HookCommand.words(target, HOST))
-  return CodexDialect.EVENTS.map((event) =>
-    HookConfig.entry(event, {
-      type: "command",
-      command,
-      timeout: event === "SessionEnd" ? END_TIMEOUT_S : HookCommand.TIMEOUT_S,
-    }),
-  )
+  return Object.entries(CodexDialect.EVENTS).map(([event, matcher]) => {
+    const timeout = event === "SessionEnd" ? END_TIMEOUT_S : HookCommand.TIMEOUT_S
+    return HookConfig.entry(event, { type: "command", command, timeout }, matcher)
+  })
 }
 
 /** Codex keeps a hook's approval under its file, its event and its place among that event's groups. */

@@ -68,7 +68,8 @@ async function recover(target: Launch.Target, invocation: Entry.Invocation, aske
   if (first === "late") {
     // A slow service holds the lock, and may still store the events. If it never does, the transcript has them.
     Home.writePrivate(missPath(target.home), "")
-    return void keep(invocation, { ...reading, events: [] })
+    keep(invocation, { ...reading, events: [] })
+    return undefined
   }
   if (reading.moment === "start") {
     const left = leftMs(target.home, reading)
@@ -81,7 +82,8 @@ async function recover(target: Launch.Target, invocation: Entry.Invocation, aske
   }
   // The spool comes first, so that the new service finds it.
   keep(invocation, reading)
-  return void Launch.service(target)
+  Launch.service(target)
+  return undefined
 }
 
 export async function reply(target: Launch.Target, invocation: Entry.Invocation, asked: Asked): Promise<string> {
