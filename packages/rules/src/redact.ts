@@ -1,6 +1,7 @@
 export * as Redact from "./redact"
 
 export const MARK = "[redacted]"
+const MAX_PASSES = 8
 
 // Each pattern starts at a keyword and either looks a bounded way ahead or keeps what it scans, so time is linear.
 const source = String.raw
@@ -45,7 +46,7 @@ const RULES: readonly Rule[] = [
   // A key whose end was cut off goes as far as the text still looks like one.
   rule(
     "key",
-    source`()(-----BEGIN [A-Z ]{0,24}PRIVATE KEY(?: BLOCK)?-----(?:[^-]|-(?!----)){0,16384}?-----END [A-Z ]{1,48}-----|-----BEGIN [A-Z ]{0,24}PRIVATE KEY(?: BLOCK)?-----[\w\s+/=\\]*)`,
+    source`()(-----BEGIN [A-Z ]{0,24}PRIVATE KEY(?: BLOCK)?-----(?:[^-]|-(?!----)){0,16384}?-----END [A-Z ]{1,48}-----|-----BEGIN [A-Z ]{0,24}PRIVATE KEY(?: BLOCK)?-----[\w\s+/=\\:,-]*)`,
     "g",
   ),
   rule(
@@ -55,7 +56,7 @@ const RULES: readonly Rule[] = [
   ),
   rule(
     "://",
-    source`(://[^\s/:@"']{0,128}:)(?!\$\{?\w{1,64}\}?@|\d{1,5}/)([^\s"']{1,256}?)(?=@[^\s@/"']{1,256}(?:[\s/"']|$))`,
+    source`(://[^\s/:@"']{0,128}:)(?!\$\{?\w{1,64}\}?@|\d{1,5}/)([^\s"']{1,256})(?=@[^\s@/"']{1,256}(?:[\s/"']|$))`,
   ),
   rule("://", source`(://)([\w-]{20,256})(?=@)`),
   rule("://", source`(hooks\.slack\.com/services/|discord\.com/api/webhooks/)([\w/-]+)`),
@@ -102,14 +103,24 @@ function hide(_: string, kept: string, secret: string): string {
   return kept + opening + MARK + closing
 }
 
-/** Replaces each secret with a mark. The name that a secret goes by stays. */
-export function text(given: string): string {
+function pass(given: string): string {
   const lower = given.toLowerCase()
   if (!ANY_HINT.test(lower)) return given
   return RULES.reduce(
     (result, { pattern }, index) => (HINTS[index]!.test(lower) ? result.replace(pattern, hide) : result),
     given,
   )
+}
+
+/** Replaces each secret with a mark. The name that a secret goes by stays. Redacting the result changes nothing. */
+export function text(given: string): string {
+  // One secret can hide another, so passes go on until none finds any. Only a text made to that end needs many.
+  for (let passes = 0, before = given; passes < MAX_PASSES; passes++) {
+    const after = pass(before)
+    if (after === before) return after
+    before = after
+  }
+  return MARK
 }
 
 /** Whether what is kept under this key of an object is a secret. */

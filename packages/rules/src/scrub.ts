@@ -25,9 +25,9 @@ function ends(whole: string, maxChars: number): string {
           Redact.text(whole.slice(-reach)).slice(MARGIN_CHARS),
         ]
       : halves(Redact.text(whole))
-  return Redact.text(
-    `${head.slice(0, keep)}\n[… cut from ${whole.length} characters …]\n${tail.slice(-keep)}`.toWellFormed(),
-  )
+  const note = `[… cut from ${whole.length} characters …]`
+  const joined = Redact.text(`${head.slice(0, keep)}\n${note}\n${tail.slice(-keep)}`.toWellFormed())
+  return joined.length > maxChars ? note : joined
 }
 
 const halves = (whole: string): [string, string] => [whole.slice(0, whole.length >> 1), whole.slice(whole.length >> 1)]
@@ -59,7 +59,6 @@ const isSecret = (key: string, value: unknown): boolean =>
 /** Redacts a tool's input and bounds its depth and size, keeping its shape for as long as that fits. */
 export function input(value: Json): Json {
   const fits = (candidate: Json): boolean => JSON.stringify(candidate ?? null).length <= MAX_INPUT_CHARS
-  if (typeof value === "string") return text(value)
   const full = walk(value, MAX_TEXT_CHARS, 0)
   if (fits(full)) return full
   const short = walk(full, SHORT_TEXT_CHARS, 0)

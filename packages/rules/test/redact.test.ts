@@ -1,0 +1,130 @@
+import { expect, test } from "bun:test"
+import { array, assert, constantFrom, jsonValue, property } from "fast-check"
+import { Redact } from "../src/redact"
+import { Scrub } from "../src/scrub"
+
+const SEEDED = { seed: 7, numRuns: 3000 }
+// Put together here, so that no scanner takes this file for a leak.
+const BODY = "Zx81Qw".repeat(6)
+const KEY = [
+  "-----BEGIN RSA PRIVATE",
+  "KEY-----\nProc-Type: 4,ENCRYPTED\nMIIEow+/=\nAAAA\n-----END RSA PRIVATE KEY-----",
+].join(" ")
+
+/** `§` stands for the secret. */
+test.each([
+  ["DB_PASSWORD=§ npm test", "pw-test-4471"],
+  ['export PGPASSWORD="§"; psql', "two words"],
+  ["$env:API_TOKEN = '§'", "hunter"],
+  ["aws_secret_access_key = §", "wJal/K7+x"],
+  ["STRIPE_KEY=§", "abc"],
+  ["SMTP_PASS=§", "$ecret9"],
+  ["password: §\r\nuser: me", "hunter2"],
+  ['{"apiKey": "§", "max_tokens": 5}', 'a\\"b'],
+  ['"{\\"client_secret\\":\\"§\\"}"', "abc def"],
+  ["Server=db;Pwd=§;Database=shop", "hunter2"],
+  ["deploy --api-key § --dry-run", "abc123"],
+  ["deploy --token=§", "abc123"],
+  ["mysql -uroot -p§ shop", "hunter2"],
+  ["sshpass -p § ssh host", "hunter2"],
+  ["docker login -u me -p § registry", "hunter2"],
+  ["curl -u me:§ https://example.com", "hunter2"],
+  ["curl -H 'Authorization: Bearer §' x", "abc.def"],
+  ["Authorization: Basic §", "bWU6cHc="],
+  ["X-Api-Key: §", "abc123"],
+  ["Cookie: §", "sid=abc; theme=dark"],
+  ["postgres://me:§@db:5432/shop", "p@ss/w"],
+  ["redis://:§@cache", "hunter2"],
+  ["https://example.com/?page=2&access_token=§&x=1", "abc123"],
+  ["ALTER USER me WITH PASSWORD '§';", "hunter"],
+  ["the password is § for now", "hunter22"],
+  ["use § here", `sk-ant-api03-${BODY}`],
+  ["use § here", `ghp_${BODY}`],
+  ["use § here", `AKIA${"A1".repeat(8)}`],
+  ["use § here", `eyJ${BODY}.eyJ${BODY}.${BODY}`],
+  ["before\n§\nafter", KEY],
+  ["cut short:\n§", KEY.replace("Proc-Type: 4,ENCRYPTED\n", "").slice(0, 45)],
+  ["cut short:\n§", KEY.slice(0, 68)],
+])("hides the secret in %j", (text, secret) => {
+  expect(Redact.text(text.replace("§", () => secret))).toBe(text.replace("§", Redact.MARK))
+})
+
+test.each([
+  '{"input_tokens": 20, "max_tokens": 100, "token_count": 3}',
+  "const token = await getToken(); password: string",
+  'DB_PASSWORD=$DB_PASSWORD TOKEN="${CI_TOKEN}" API_KEY=$(cat key) npm test',
+  "if (token === other) secret = load(name, 2)",
+  "PWD=/home/me OLDPWD=/tmp",
+  "git@github.com:acme/shop.git https://example.com:8080/@scope/name",
+  "mkdir -p src && docker run -p 80:80 --password-stdin",
+  "task-management-system-for-everyone 3f2a9c0d8e7b6a5f4c3d2e1f0a9b8c7d6e5f4a3b",
+  "--- PASS: TestToken (0.00s)",
+])("leaves %j alone", (text) => expect(Redact.text(text)).toBe(text))
+
+const WORDS = [
+  "password",
+  "token",
+  "_KEY",
+  "--token",
+  "Authorization",
+  "Bearer ",
+  "cookie",
+  "://",
+  "curl -u ",
+  "mysql -p",
+  "?key=",
+  "is ",
+  `ghp_${BODY}`,
+  KEY.slice(0, 31),
+]
+const MARKS = [" ", " ", "=", "=", ":", '"', "'", "`", "\\", "@", "/", "\n", "$", ";", "a", "hunter22", "😀"]
+const tricky = array(constantFrom(...WORDS, ...MARKS), { maxLength: 30, size: "max" }).map((parts) => parts.join(""))
+const origin = { id: "e", host: "h", session: "s", directory: "/d" }
+
+test("redacting twice is redacting once", () => {
+  assert(
+    property(tricky, (text) => void expect(Redact.text(Redact.text(text))).toBe(Redact.text(text))),
+    SEEDED,
+  )
+})
+
+test("a cut text fits, and stays as it is when scrubbed again", () => {
+  const check = (text: string): void => {
+    const once = Scrub.text(text.repeat(20), 500)
+    expect(once.length).toBeLessThanOrEqual(500)
+    expect(Scrub.text(once, 500)).toBe(once)
+  }
+  assert(property(tricky, check), SEEDED)
+})
+
+test("a long output keeps its two ends and its length, and no half of a secret at a cut", () => {
+  for (let lead = 7850; lead < 7910; lead++) {
+    const output = `${"a".repeat(lead)} ghp_${BODY} ${"m ".repeat(50_000)}${KEY} ${"z".repeat(lead)}`
+    const once = Scrub.event({ ...origin, type: "tool.end", call: "c", output })
+    expect(once).toMatchObject({ output_chars: output.length, output: expect.stringMatching(/^a{7700}.*z{7700}$/s) })
+    expect(JSON.stringify(once)).not.toMatch(/Zx8|AAAA|END RSA/)
+    expect(Scrub.event(once)).toEqual(once)
+  }
+})
+
+test("a tool's input keeps its shape, without its secrets", () => {
+  const input = { command: "TOKEN=abc make", env: { DB_PASSWORD: "x", PORT: 80 }, headers: [{ Authorization: "y" }] }
+  expect(Scrub.input(input)).toEqual({
+    command: "TOKEN=[redacted] make",
+    env: { DB_PASSWORD: Redact.MARK, PORT: 80 },
+    headers: [{ Authorization: Redact.MARK }],
+  })
+})
+
+test("any input is bounded in depth and size, once and for all", () => {
+  const check = (input: any): void => {
+    const once = Scrub.input(input)
+    expect(JSON.stringify(once).length).toBeLessThanOrEqual(Scrub.MAX_INPUT_CHARS)
+    expect(Scrub.input(once)).toEqual(once)
+  }
+  check(Array.from({ length: 100_000 }).reduce((inner) => [inner], 0))
+  check(Array.from({ length: 100_000 }, (_, index) => ({ index })))
+  check({ path: "a.ts", edits: Array.from({ length: 50 }, () => "x".repeat(10_000)) })
+  check("\0".repeat(15_000))
+  assert(property(jsonValue(), check), { ...SEEDED, numRuns: 200 })
+})
