@@ -15,11 +15,14 @@ const { NAME } = GeminiPaths
 /** What the host shows while a hook runs, and what `/hooks disable` takes. */
 const LABEL = "tenure"
 
+/** The host takes bash's "not found" for a refusal of the prompt, and Tenure is not found inside its container, or once deleted. */
+const FORGIVING = process.platform === "win32" ? "" : " 2>/dev/null || true"
+
 const settingsFile = (target: Launch.Target, env: NodeJS.ProcessEnv): ConfigFile.Info =>
   HookConfig.file(target, NAME, GeminiPaths.settings(env))
 
 function entries(target: Launch.Target): Entries.Entry[] {
-  const command = HookCommand.line(HookCommand.words(target, NAME))
+  const command = HookCommand.line(HookCommand.words(target, NAME)) + FORGIVING
   const hook = { type: "command", name: LABEL, command, timeout: HookCommand.TIMEOUT_S * 1000 }
   return GeminiDialect.EVENTS.map((event) => HookConfig.entry(event, hook))
 }
