@@ -59,6 +59,16 @@ describe("healthy work", () => {
     "polling a job that says it runs": times(60, () =>
       shell("gh run view 7 --json status", '{"status":"in_progress"}'),
     ),
+    "polling a pod that starts": times(30, (n) => shell("kubectl get pods", `web-1 0/1 ContainerCreating 0 ${n}s`)),
+    "polling checks that exit non-zero while pending": times(30, () => shell("gh pr checks", "build\tpending\t0", 8)),
+    "waiting for a server with a script that throws": times(30, () =>
+      shell("sleep 5 && python ping.py", "ConnectionRefusedError: [Errno 111]", 1),
+    ),
+    "a rebase with one conflict after another": times(8, (n) => [
+      shell("git checkout --theirs package-lock.json", "Updated 1 path"),
+      shell("git add -A"),
+      shell("git rebase --continue", `error: could not apply a${n}c41f0... Update package ${n}`, 1),
+    ]),
     "polling a background shell": times(60, () => tool("other", "BashOutput", { bash_id: "b1" }, "")),
     "polling a count that rises": times(60, (n) => shell("./progress", `${prose("table", 5)}\n${n} of 60 rows`)),
     "searches that find nothing": times(30, (n) => shell(`grep -r name${n} src`, "", 1)),
@@ -73,6 +83,14 @@ describe("healthy work", () => {
 })
 
 describe("loops", () => {
+  test.each<[string, string, (n: number) => string]>([
+    ["a Rust thread's number", "cargo test", (n) => `thread 'adds' (${4100 + n}) panicked at src/a.rs:${n}:5:`],
+    ["a Java object's hash", "mvn test", (n) => `[ERROR] expected: <Cart@1b6d35${n}f> but was: <null>`],
+    ["a sleep in front", "sleep 1 && npm test", () => "SyntaxError: Unexpected token"],
+  ])("%s does not hide a failure that repeats", (_, command, output) => {
+    expect(raised(times(3, (n) => shell(command, output(n), 1)))).toEqual({ failure: 3 })
+  })
+
   test("one call with one result, though nothing fails", () => {
     const calls = times(30, () => shell("ls plugins", "a.js"))
     expect(raised(calls)).toEqual({ repeat: 3, cycle: 5 })
@@ -191,6 +209,14 @@ describe("the judge", () => {
       confidence: 0.9,
     })
   })
+
+  test.each([
+    '{"stuck":true,"confidence":0.95}',
+    '{"stuck":"true","confidence":"0.95"}',
+    'In {these} 5" of calls [1]: {"stuck":true,"confidence":0.95}\nThat is all {ok}.',
+    '<think>Perhaps {"stuck":false,"confidence":0.5}, or {</think>{"stuck":true,"confidence":0.95}',
+    '{"reason":"it printed \\"}\\" twice","stuck":true,"confidence":0.95}',
+  ])("%j is a verdict", (answer) => expect(Verdict.parse(answer)).toMatchObject({ stuck: true, confidence: 0.95 }))
 
   test.each([
     "",

@@ -8,6 +8,8 @@ const NOISE: ReadonlyArray<readonly [RegExp, string]> = [
   [/\b\d{1,2}:\d\d:\d\d(?:[.,]\d{1,9})?/g, "<time>"],
   [/\b\d{1,9}(?:\.\d{1,9})? ?(?:[nµum]?s|secs?|seconds?|min|minutes?)\b/g, "<time>"],
   [/\b0x[\da-f]{4,16}\b|\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|\b(?=[a-f]{0,63}\d)[\da-f]{10,64}\b/gi, "<id>"],
+  // A Java object's hash, and a Rust thread's number.
+  [/(?<=\w@)[\da-f]{6,8}\b|(?<=' \()\d{1,10}(?=\) panicked)/g, "<id>"],
   [/\b(pid|process|thread|seed)[ =:#]{1,3}\d{1,20}/gi, "$1 <id>"],
   [/\b(?:localhost|\d{1,3}(?:\.\d{1,3}){3}):\d{1,5}/g, "<address>"],
   [/\btmp[\w.-]{6,40}/g, "<temp>"],

@@ -42,6 +42,8 @@ function ofCommand(command: Shell.Command): Info {
   const rest = command.words.slice(1).map((word) => word.value)
   const operands = rest.filter((word) => !word.startsWith("-"))
   if (WAITS.has(program)) return { role: "wait", files: [] }
+  // Taking one side of a conflict puts nothing back.
+  if (program === "git" && rest.some((word) => /^--(?:ours|theirs)$/.test(word))) return { role: "change", files: [] }
   if (program === "git") return ofGit(operands)
   if ((program === "sed" || program === "perl") && rest.some((word) => /^-[a-zA-Z]{0,3}i|^--in-place/.test(word)))
     return { role: "change", files: operands.slice(-1) }

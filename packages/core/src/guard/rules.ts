@@ -53,7 +53,7 @@ const failure: Rule = (recent, latest) => {
 }
 
 const repeat: Rule = (recent, latest) => {
-  const times = after(recent.slice(-REPEAT.within), (call) => call.changed).filter((call) =>
+  const times = after(recent.slice(-REPEAT.within), (call) => call.changed || call.solved).filter((call) =>
     Progress.isSame(call, latest),
   ).length
   if (times < REPEAT.times) return undefined

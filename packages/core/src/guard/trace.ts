@@ -16,7 +16,9 @@ const STATUS_CHARS = 2000
 /** Shorter lines, such as a closing brace, recur in any text. */
 const MIN_LINE_CHARS = 4
 const LINE_NUMBER = /^\s{0,10}\d{1,9}[:\t→|-]/
-const STILL_RUNNING = /(?:^|[:=\t"]|  |\bis |\bstill ) ?"?(?:pending|queued|running|in.progress)\b(?![ =]\w)/im
+const STILL_RUNNING =
+  /(?:^|[:=\t"]|  |\bis |\bstill ) ?"?(?:pending|queued|running|in.progress|provisioning)\b(?![ =]\w)|(?:\b|_)in_progress\b|ContainerCreating|PodInitializing|health: starting/im
+const NOT_UP_YET = /connect|refused|timed? ?out|unavailable/i
 /** Arguments that explain a call and do not change what it does. */
 const REMARKS = new Set(["description", "explanation", "justification"])
 
@@ -55,10 +57,9 @@ export function of(call: ToolCall.Info, step: number, seen: Seen.State): { trace
   const { state, shares } = Seen.take(seen, [written, printed])
   const [said, heard] = shares as [Seen.Share, Seen.Share]
   const key = hash(`${call.name} ${input}`)
-  const polls = role === "run" && !failure && output.length < STATUS_CHARS && STILL_RUNNING.test(output)
   const trace: Info = {
     label: label(call, LABEL_CHARS),
-    role: polls ? "wait" : role,
+    role: roleOf(call, role, output),
     step,
     key,
     result: hash(failure?.signature ?? output),
@@ -70,6 +71,19 @@ export function of(call: ToolCall.Info, step: number, seen: Seen.State): { trace
   }
   return { trace, seen: state }
 }
+
+/** A call's output can show a run to be a poll, and a wait to be a failing run with a `sleep` in front. */
+function roleOf(call: ToolCall.Info, intended: Intent.Role, output: string): Intent.Role {
+  if (intended !== "run" && intended !== "wait") return intended
+  const isRunning = output.length < STATUS_CHARS && STILL_RUNNING.test(output)
+  const isBroken = call.kind === "shell" && Failure.reported(call) !== undefined
+  if (intended === "run") return isRunning && !isBroken && !hasErred(call) ? "wait" : "run"
+  return isBroken && Failure.failed(call) && !isRunning && !NOT_UP_YET.test(output) ? "run" : "wait"
+}
+
+/** A status command may exit non-zero while its job runs, and then prints no error. */
+const hasErred = (call: ToolCall.Info): boolean =>
+  Failure.failed(call) && /error|fail|already|in use/i.test(call.output)
 
 export function label(call: ToolCall.Info, maxChars: number): string {
   const changed = call.kind === "edit" || call.kind === "write" ? CallArguments.paths(call).join(" ") : ""

@@ -1,24 +1,28 @@
 export * as Verdict from "./verdict"
 import { Flag } from "@tenure/schema/flag"
-import { Option, Predicate, Schema } from "effect"
+import { Predicate, Schema } from "effect"
+import { Answer } from "../side-call/answer"
 import { Excerpt } from "./excerpt"
 
 const MIN_CONFIDENCE = 0.7
 const REASON_CHARS = 300
 
-const { stuck, confidence } = Flag.Verdict.fields
 const extra = Schema.optionalKey(Schema.Unknown)
-const decode = Schema.decodeUnknownOption(
-  Schema.fromJsonString(Schema.Struct({ stuck, confidence, remedy: extra, reason: extra })),
+const read = Answer.reader(
+  Schema.Struct({
+    stuck: Schema.Literals([true, false, "true", "false"]),
+    confidence: Answer.Numeric.pipe(Schema.decodeTo(Flag.Verdict.fields.confidence)),
+    remedy: extra,
+    reason: extra,
+  }),
 )
 const isRemedy = Schema.is(Flag.Remedy)
 
-/** The one JSON object in an answer, which may stand in a code fence or after a sentence. */
 export function parse(answer: string): Flag.Verdict | undefined {
-  const found = Option.getOrUndefined(decode(answer.slice(answer.indexOf("{"), answer.lastIndexOf("}") + 1)))
+  const found = read(answer)
   return (
     found && {
-      stuck: found.stuck,
+      stuck: String(found.stuck) === "true",
       confidence: found.confidence,
       remedy: isRemedy(found.remedy) ? found.remedy : undefined,
       reason: Predicate.isString(found.reason) ? Excerpt.line(found.reason, REASON_CHARS) : undefined,
