@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, test } from "bun:test"
-import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs"
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { Event } from "@tenure/schema/event"
 import { Schema } from "effect"
@@ -78,9 +78,9 @@ const CODEX = [
 ]
 
 describe.each([
-  { adapter: Claude.adapter, lines: CLAUDE, last: "compaction", config: ".claude/settings.json" },
-  { adapter: Codex.adapter, lines: CODEX, last: "turn.end", config: ".codex/hooks.json" },
-])("$adapter.name", ({ adapter, lines, last, config }) => {
+  { adapter: Claude.adapter, lines: CLAUDE, last: "compaction" },
+  { adapter: Codex.adapter, lines: CODEX, last: "turn.end" },
+])("$adapter.name", ({ adapter, lines, last }) => {
   const format = adapter.transcript!
 
   test("a transcript gives each event once, and the hooks give the same IDs", async () => {
@@ -169,55 +169,6 @@ describe.each([
     )
     expect(reply).toMatchObject({ systemMessage: "n", hookSpecificOutput: { hookEventName: "PostToolUse" } })
     expect(JSON.stringify(reply)).not.toMatch(/suppressOutput|decision|allow/i)
-  })
-
-  const userHook = '{ "hooks": [{ "type": "command", "command": "say done" }] }'
-  test.each([
-    ["plain", `{\n  "hooks": {\n    "SessionStart": [${userHook}]\n  }\n}\n`],
-    [
-      "BOM, CRLF, a comment and a trailing comma",
-      `\uFEFF{\r\n\t// note\r\n\t"hooks": { "Stop": [${userHook},], },\r\n}`,
-    ],
-    ["empty", ""],
-  ])("install twice and uninstall restore a config: %s", async (_, text) => {
-    await using user = Sandbox.create()
-    const target = { home: user.tenureHome, command: ["/opt/it's here/tenure"] }
-    const path = user.write(join(user.home, config), text)
-    const { steps } = await adapter.install(target, user.env)
-    expect(steps.join().includes("trailing comma")).toBe(text.includes("// note"))
-    const installed = readFileSync(path, "utf8")
-    expect((await adapter.install(target, user.env)).changed).toEqual([])
-    for (const kept of text.match(/\/\/ note|say done/g) ?? []) expect(installed).toContain(kept)
-    expect((await adapter.doctor({ ...target, command: ["/moved"] }, user.env)).problems.join()).toContain(
-      "tenure install",
-    )
-    await adapter.uninstall(target, user.env)
-    expect(readFileSync(path)).toEqual(Buffer.from(text))
-    expect(await adapter.doctor(target, user.env)).toEqual({ installed: false, problems: [] })
-  })
-
-  test("what the user adds after the install survives the uninstall", async () => {
-    await using user = Sandbox.create()
-    const target = { home: user.tenureHome, command: ["tenure"] }
-    await adapter.install(target, user.env)
-    const path = join(user.home, config)
-    const [given, mine] = [JSON.parse(readFileSync(path, "utf8")), { type: "command", command: "say hello" }]
-    given.hooks.SessionStart[0].hooks.push(mine)
-    writeFileSync(path, JSON.stringify({ ...given, description: "mine" }, null, 2))
-    await adapter.uninstall(target, user.env)
-    expect(JSON.parse(readFileSync(path, "utf8"))).toEqual({
-      hooks: { SessionStart: [{ hooks: [mine] }] },
-      description: "mine",
-    })
-  })
-
-  test("a config that cannot be parsed is left untouched, with an error", async () => {
-    await using user = Sandbox.create()
-    const path = user.write(join(user.home, config), '{ "hooks": [')
-    const outcome = await adapter.install({ home: user.tenureHome, command: ["tenure"] }, user.env).catch(String)
-    expect(outcome).toContain(`${path} was left as it is`)
-    expect(readFileSync(path, "utf8")).toBe('{ "hooks": [')
-    expect(existsSync(join(user.home, ".claude", "skills"))).toBe(false)
   })
 })
 

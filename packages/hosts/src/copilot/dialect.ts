@@ -29,10 +29,7 @@ function read({ payload, event = "" }: Hook.Call): Hook.Reading | undefined {
   }
 }
 
-/** The host takes either. It shows text for the agent to the user as well, below the call's result. */
-function reply(_: Hook.Call, say: Hook.Say): object {
-  const { context, notice } = CommonReply.askingToStop(say)
-  return context ? { additionalContext: context } : { type: "progress", message: notice }
-}
+/** The host shows the user nothing of a hook's, so a notice has no place. */
+const reply = (_: Hook.Call, say: Hook.Say): object => ({ additionalContext: CommonReply.askingToStop(say).context })
 
 export const dialect: Hook.Dialect = { read, reply }
