@@ -21,12 +21,17 @@ const dates = (options: Intl.DateTimeFormatOptions): ((at: number) => string) =>
 
 export const count = numbers({ maximumFractionDigits: 0 })
 export const compact = numbers({ notation: "compact", maximumFractionDigits: 1 })
-export const percent = numbers({ style: "percent" })
+export const percent = numbers({ style: "percent", maximumSignificantDigits: 2 })
 export const axisUsd = numbers({ style: "currency", currency: "USD", notation: "compact", maximumSignificantDigits: 3 })
-export const time = dates({ month: "short", day: "numeric", hour: "2-digit", minute: "2-digit" })
+const dayAndTime = dates({ month: "short", day: "numeric", hour: "2-digit", minute: "2-digit" })
 export const date = dates({ dateStyle: "medium" })
 export const calendarDay = dates({ month: "short", day: "numeric", timeZone: "UTC" })
 export const calendarMonth = dates({ month: "short", year: "numeric", timeZone: "UTC" })
+
+const HALF_YEAR_MS = 182 * 86_400_000
+
+/** Long ago, the year says more than the hour. */
+export const time = (at: number): string => (Math.abs(Date.now() - at) < HALF_YEAR_MS ? dayAndTime(at) : date(at))
 
 export const plural = (value: number, noun: string): string => `${count(value)} ${noun}${value === 1 ? "" : "s"}`
 

@@ -5,6 +5,7 @@ import { Format } from "../format"
 import { Moment } from "../session/moment"
 import { Canvas, type Palette } from "./canvas"
 
+const LANE_LABEL_PX = 92
 const MAX_TOOLTIP_CHARS = 70
 const MAX_TOOLTIP_ITEMS = 4
 
@@ -59,7 +60,7 @@ function configuration({ steps, moments }: Props, color: Palette): ChartConfigur
         },
         { ...dots("mantine-color-dimmed", 1.5), data: requests((step) => !isMain(step)) },
         ...lanes,
-      ].map((dataset) => ({ ...dataset, clip: false as const })),
+      ].map((dataset) => ({ yAxisID: "y", ...dataset, clip: false as const })),
     },
     options: {
       parsing: false,
@@ -94,6 +95,7 @@ function configuration({ steps, moments }: Props, color: Palette): ChartConfigur
           max: Moment.KINDS.length - 0.5,
           border,
           grid: { color: color("line") },
+          afterFit: (axis) => void (axis.width = LANE_LABEL_PX),
           afterBuildTicks: (axis) => void (axis.ticks = Moment.KINDS.map((_, value) => ({ value }))),
           ticks: { autoSkip: false, callback: (lane) => Moment.KINDS[Number(lane)]?.plural },
         },

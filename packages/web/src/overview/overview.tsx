@@ -108,7 +108,7 @@ export function Overview({ route }: { readonly route: Route.Info }): ReactNode {
                 <Panel title={`Spend by ${report.by}`}>
                   <SpendChart report={report} since={scope.since} />
                 </Panel>
-                <Savings savings={report.savings} />
+                <Savings report={report} />
               </div>
               {live}
               <div className="pair">

@@ -1,3 +1,4 @@
+import { Text } from "@mantine/core"
 import type { Report } from "@tenure/schema/report"
 import type { ReactNode } from "react"
 import { Format } from "../format"
@@ -6,7 +7,7 @@ import { Panel } from "../ui/panel"
 import { Tag } from "../ui/tag"
 import { Amount } from "./amount"
 
-export function Savings({ savings }: { readonly savings: Report.Savings }): ReactNode {
+export function Savings({ report: { savings, would_save } }: { readonly report: Report.Info }): ReactNode {
   const { parts, side_calls, side_call_cost, unpriced_side_calls, net } = savings
   const unpriced = unpriced_side_calls > 0 ? `, ${Format.count(unpriced_side_calls)} at an unknown price` : ""
   return (
@@ -32,6 +33,11 @@ export function Savings({ savings }: { readonly savings: Report.Savings }): Reac
             <Amount label={<b>Net</b>} value={Format.usd(net)} color={net < 0 ? "var(--bad)" : "var(--good)"} />
           </li>
         </ul>
+      )}
+      {would_save > 0 && (
+        <Text size="xs" c="dimmed" mt={4}>
+          Cuts would have saved about <b>{Format.usd(would_save)}</b> in sessions that ran without them.
+        </Text>
       )}
     </Panel>
   )

@@ -11,7 +11,7 @@ import { Amount, Bar } from "./amount"
 const WHOLLY_STUDIED_SHARE = 0.95
 
 export function Waste({ report: { waste, studied_cost, total } }: { readonly report: Report.Info }): ReactNode {
-  const found = waste.filter(({ count }) => count > 0)
+  const found = waste.filter(({ tokens }) => tokens > 0)
   return (
     <Panel title="Waste" note="Kinds overlap, so they do not add up" aside={<Tag>Estimate</Tag>}>
       {found.length === 0 && <Empty title="No waste found in this period" />}
@@ -19,7 +19,7 @@ export function Waste({ report: { waste, studied_cost, total } }: { readonly rep
         {found.map(({ kind, title, count, cost, remedy }) => (
           <li key={kind}>
             <Amount
-              value={Format.usd(cost || undefined)}
+              value={Format.usd(cost === 0 && total.unpriced_requests > 0 ? undefined : cost)}
               label={
                 <>
                   <Text span inherit fw={500} mr={6}>
@@ -27,11 +27,12 @@ export function Waste({ report: { waste, studied_cost, total } }: { readonly rep
                   </Text>{" "}
                   <Text span size="xs" c="dimmed">
                     {Format.plural(count, "case")}
+                    {cost > 0 && `, ${Format.percent(cost / total.known_cost)} of spend`}
                   </Text>
                 </>
               }
             />
-            <Bar share={cost / (found[0]!.cost || 1)} color="orange.5" />
+            <Bar share={Math.min(1, cost / (total.known_cost || 1))} color="orange.5" />
             <Text size="xs" c="dimmed">
               <Prose text={remedy} />
             </Text>

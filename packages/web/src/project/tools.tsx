@@ -1,6 +1,6 @@
 import { Button, Group, Text } from "@mantine/core"
 import type { Tool } from "@tenure/schema/tool"
-import type { ReactNode } from "react"
+import { type ReactNode, useRef } from "react"
 import { Format } from "../format"
 import { Queries } from "../service/queries"
 import { Empty } from "../ui/empty"
@@ -28,17 +28,29 @@ function Actions({ project, tool: { host, name, state } }: { project: string; to
   const change = Queries.useChange((client, action: Tool.Change["action"]) =>
     client.context.changeTools({ project, host, action, names: [name] }),
   )
+  const toggle = useRef<HTMLButtonElement>(null)
   if (state === "essential") return null
-  const button = (label: string, action: Tool.Change["action"]): ReactNode => (
-    <Button variant="default" size="compact-xs" aria-label={`${label} ${name}`} onClick={() => change.mutate(action)}>
-      {label}
-    </Button>
-  )
+  const button = (label: string) => ({
+    variant: "default",
+    size: "compact-xs",
+    "aria-label": `${label} ${name}`,
+    children: label,
+  })
+  // That button goes once it has worked, and the focus must not go with it.
+  function restore(): void {
+    toggle.current?.focus()
+    change.mutate("restore")
+  }
+  const kept = state === "kept"
   return (
     <>
       <Group gap={6} justify="end" wrap="nowrap">
-        {state === "hidden" && button("Restore", "restore")}
-        {state === "kept" ? button("Stop keeping", "restore") : button("Keep", "keep")}
+        {state === "hidden" && <Button {...button("Restore")} onClick={restore} />}
+        <Button
+          {...button(kept ? "Stop keeping" : "Keep")}
+          ref={toggle}
+          onClick={() => change.mutate(kept ? "restore" : "keep")}
+        />
       </Group>
       <Refusal error={change.error} />
     </>

@@ -52,8 +52,11 @@ async function redeem(): Promise<void> {
   else if (state.token === undefined) signOut("That link has been used, or has expired.")
 }
 
-/** Takes the ticket in the address, now and whenever another is pasted there. */
+/** Takes the ticket in the address, now and whenever another is pasted there. Tabs sign in and out together. */
 export function begin(): Promise<void> {
+  window.addEventListener("storage", ({ key, newValue }) => {
+    if (key === STORAGE_KEY) set({ token: newValue ?? undefined })
+  })
   addEventListener("hashchange", () => void redeem())
   return redeem()
 }

@@ -31,8 +31,12 @@ export const cache = new QueryClient({
 })
 Access.subscribe(() => cache.clear())
 
+/** Asks again for all that is on the screen, but for what is asked for already or is dear. */
 export const refresh = (): Promise<void> =>
-  cache.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] !== "status" })
+  cache.invalidateQueries(
+    { predicate: ({ meta, state }) => !meta?.dear || state.error !== null },
+    { cancelRefetch: false },
+  )
 
 export const explain = (error: Error): string =>
   error instanceof ServiceError ? error.message : "The service does not answer."
@@ -45,7 +49,9 @@ export const ifAllowed = <A>(asked: Promise<A>): Promise<A | null> =>
   asked.catch((error: unknown) => (isForbidden(error) ? null : Promise.reject(error)))
 
 export interface Options {
-  readonly everyMs?: number | false
+  readonly everyMs?: number
+  /** It is much work for the service, so it is asked for only when its view opens. */
+  readonly dear?: boolean
   /** Shows the last answer while that to a new key is on its way. */
   readonly steady?: boolean
 }
@@ -54,12 +60,14 @@ export interface Options {
 export function useAnswer<A>(
   queryKey: readonly unknown[],
   ask: (client: Client, call: CallOptions) => Promise<A>,
-  { everyMs = REFRESH_EVERY_MS, steady = false }: Options = {},
+  { everyMs = REFRESH_EVERY_MS, steady = false, dear = false }: Options = {},
 ): UseQueryResult<A> {
   return useQuery({
     queryKey,
     queryFn: ({ signal }) => ask(Access.client(), { signal }),
-    refetchInterval: everyMs,
+    refetchInterval: !dear && everyMs,
+    refetchOnWindowFocus: !dear,
+    meta: { dear },
     placeholderData: steady ? keepPreviousData : undefined,
   })
 }
@@ -67,7 +75,10 @@ export function useAnswer<A>(
 export const useChange = <Input>(
   change: (client: Client, input: Input) => Promise<unknown>,
 ): UseMutationResult<unknown, Error, Input> =>
-  useMutation({ mutationFn: (input: Input) => change(Access.client(), input), onSuccess: refresh })
+  useMutation({
+    mutationFn: (input: Input) => change(Access.client(), input),
+    onSuccess: () => cache.invalidateQueries(),
+  })
 
 /** A service that hangs must count as down, too. */
 const STATUS_LIMIT_MS = 15_000
@@ -81,5 +92,8 @@ export const useStatus = (): UseQueryResult<Status.Info | null> =>
     },
   )
 
-export const useReport = (query: Report.Query, everyMs?: false): UseQueryResult<Report.Info> =>
-  useAnswer(["report", query], (client, call) => client.report.get(query, call), { steady: true, everyMs })
+export const useReport = (query: Report.Query): UseQueryResult<Report.Info> =>
+  useAnswer(["report", query], (client, call) => client.report.get(query, call), {
+    steady: true,
+    dear: query.sort === "cost",
+  })

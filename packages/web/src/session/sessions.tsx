@@ -36,11 +36,7 @@ const COLUMNS: readonly Column<Report.Row>[] = [
 export function Sessions({ route }: { readonly route: Route.Info }): ReactNode {
   const [sort, setSort] = useState<Sort>("time")
   const [limit, setLimit] = useState(FIRST_ROWS)
-  // Ranking by cost reads every session of the period, which is too much to repeat unasked.
-  const query = Queries.useReport(
-    { ...Period.scope(route), by: "session", sort, limit },
-    sort === "cost" ? false : undefined,
-  )
+  const query = Queries.useReport({ ...Period.scope(route), by: "session", sort, limit })
   return (
     <>
       <Heading title="Sessions" note="Each with its sub-agents">

@@ -1,20 +1,23 @@
 import { Alert } from "@mantine/core"
-import { useDidUpdate } from "@mantine/hooks"
+import { usePrevious } from "@mantine/hooks"
 import { ExclamationTriangleIcon } from "@radix-ui/react-icons"
 import { ServiceError } from "@tenure/client/transport"
-import type { ReactNode } from "react"
+import { type ReactNode, useEffect } from "react"
 import { Queries } from "../service/queries"
+import { Departed } from "../session/departed"
 import { Prose } from "../ui/prose"
 
 export function Notices(): ReactNode {
   const { data, error, errorUpdatedAt, dataUpdatedAt } = Queries.useStatus()
   // The error itself is cleared for the length of each new try, when there has been no answer yet.
   const down = errorUpdatedAt > dataUpdatedAt
-  const live = data?.live.map(({ host, id }) => `${host}:${id}`).sort()
+  const live = data?.live.map(Departed.keyOf).sort().join()
+  const seen = down ? "down" : data === null ? "up" : live
+  const before = usePrevious(seen)
   // The service's return, a new session and a hand-over all change what the other views show.
-  useDidUpdate(() => {
-    if (!down) void Queries.refresh()
-  }, [down, live?.join()])
+  useEffect(() => {
+    if (!down && before !== undefined && before !== seen) void Queries.refresh()
+  }, [down, before, seen])
 
   if (down)
     return (

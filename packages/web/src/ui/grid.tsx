@@ -4,7 +4,7 @@ import type { ReactNode } from "react"
 export interface Column<Row> {
   readonly title: string
   readonly cell: (row: Row) => ReactNode
-  /** `wide` takes the spare room and wraps. */
+  /** `wide` is the only kind that wraps. */
   readonly kind?: "number" | "wide"
 }
 
