@@ -46,7 +46,7 @@ async function alone(): Promise<void> {
       if (round >= 0) baseline.push(await Yardstick.time(() => yardstick.hook(newCall())))
       for (const { name, prepare } of drivers) {
         await Bun.sleep(PAUSE_MS)
-        const ms = await Yardstick.time(prepare(newCall()))
+        const ms = await Yardstick.time(await prepare(newCall()))
         if (round >= 0) cases[name]!.push(ms)
       }
     }

@@ -13,10 +13,12 @@ export interface Call {
   readonly output: string
 }
 
+type Wait = () => Promise<unknown>
+
 export interface Driver {
   readonly session: string
   /** Does what the host does before it waits, and returns what it then waits for. */
-  readonly prepare: (call: Call) => () => Promise<unknown>
+  readonly prepare: (call: Call) => Wait | Promise<Wait>
   readonly close?: () => Promise<unknown>
 }
 
@@ -148,10 +150,18 @@ const copilot = (sandbox: Sandbox.Interface, session: string): Driver => ({
   },
 })
 
-async function pi(sandbox: Sandbox.Interface, session: string): Promise<Driver> {
+/** Pi waits twice in a step: after the results, and for the cuts before the next request. */
+async function pi(sandbox: Sandbox.Interface, session: string, timed: "results" | "request"): Promise<Driver> {
   const hooks: Record<string, Handler> = {}
+  const tools: string[] = []
   const extension = await import(PiPaths.extension(sandbox.env))
-  extension.default({ on: (name: string, hook: Handler) => (hooks[name] = hook), sendMessage() {} })
+  extension.default({
+    on: (name: string, hook: Handler) => (hooks[name] = hook),
+    sendMessage() {},
+    registerTool: ({ name }: { name: string }) => tools.push(name),
+    getActiveTools: () => tools,
+  })
+  const messages: object[] = []
   const context = {
     cwd: sandbox.project,
     modelRegistry: { find() {}, streamSimple() {} },
@@ -160,7 +170,7 @@ async function pi(sandbox: Sandbox.Interface, session: string): Promise<Driver> 
   await hooks.session_start!({}, context)
   return {
     session,
-    prepare({ id, command, output }) {
+    async prepare({ id, command, output }) {
       const content = [{ type: "toolCall", id, name: "bash", arguments: { command } }]
       const message = {
         role: "assistant",
@@ -177,10 +187,14 @@ async function pi(sandbox: Sandbox.Interface, session: string): Promise<Driver> 
         timestamp: Date.now(),
         content: [{ type: "text", text: output }],
       }
-      return async () => {
+      const report = async () => {
         await hooks.message_end!({ message }, context)
         await hooks.turn_end!({ toolResults: [result] }, context)
       }
+      if (timed === "results") return report
+      await report()
+      messages.push(message, result)
+      return () => hooks.context!({ messages: [...messages] }, context)
     },
     close: () => hooks.session_shutdown!({ reason: "reload" }, context),
   }
@@ -192,5 +206,6 @@ export const DRIVERS: Record<string, (sandbox: Sandbox.Interface, session: strin
   "codex, a process": codex,
   "gemini, a process": gemini,
   "copilot, a process": copilot,
-  "pi, in process": pi,
+  "pi, in process": (sandbox, session) => pi(sandbox, session, "results"),
+  "pi's request, in process": (sandbox, session) => pi(sandbox, session, "request"),
 }
