@@ -5,6 +5,7 @@ import { tmpdir } from "node:os"
 import path from "node:path"
 import { Effect } from "effect"
 import { SqlClient } from "effect/sql/SqlClient"
+import { TestClock } from "effect/testing"
 import type { ToolCall } from "../src/call/tool-call"
 import { FactRows } from "../src/facts/fact-rows"
 import { Facts } from "../src/facts/facts"
@@ -14,7 +15,7 @@ import { Eraser } from "../src/retention/eraser"
 import { SideCalls } from "../src/side-call/side-calls"
 import { Dispatch } from "../src/work/dispatch"
 import { bad, CODEGEN_DETOUR, NO_PYTEST, ok, PYTEST_DETOUR, PYTEST_FACT } from "./fact-calls"
-import { coreTest, DIRECTORY, event, MINUTE, pass, send, set } from "./harness"
+import { coreTest, DIRECTORY, event, MINUTE, pass, send, set, START } from "./harness"
 
 const DAY = 24 * 60 * MINUTE
 const PROPOSED = "Run `make proto` before `go test`, which needs the generated code."
@@ -90,6 +91,38 @@ describe("a project", () => {
     yield* session(PYTEST_DETOUR, { directory: shop })
     for (const directory of [`${shop}-fix`, path.join(shop, "bin")])
       expect(yield* system({ directory })).toContain(PYTEST_FACT)
+  })
+
+  coreTest("keeps its facts, and what was forgotten, when it gains a remote", function* () {
+    const directory = repository("late")
+    git(directory, "remote", "remove", "origin")
+    git(directory, "clone", directory, `${directory}-clone`)
+    yield* TestClock.setTime(Math.max(START, Date.now()) + MINUTE)
+    const taught = { directory, session: "before-the-remote" }
+    const noYarn = [bad("yarn test", "sh: 1: yarn: not found", 127), ok("pnpm test")]
+    yield* session([...PYTEST_DETOUR, ...noYarn], taught)
+    const facts = yield* Facts.Service
+    yield* facts.add({ directory, text: "Use tabs." })
+    yield* facts.forget((yield* list({ directory })).find(({ text }) => text.includes("yarn"))!.id)
+    const before = yield* system({ directory: `${directory}-clone` })
+    expect(before).toContain(PYTEST_FACT)
+
+    git(directory, "remote", "add", "origin", "https://example.com/late.git")
+    yield* pass(2 * MINUTE)
+    expect(yield* system({ directory: `${directory}-clone` })).toBe(before)
+    yield* session(noYarn, { directory })
+    yield* facts.add({ directory, text: "Use tabs" })
+    expect(yield* list({ directory })).toMatchObject([{ project: "example.com/late" }, { text: PYTEST_FACT }])
+
+    yield* Eraser.Service.use((eraser) => eraser.forget({ session: taught.session }))
+    expect(yield* list({ directory })).toMatchObject([{ kind: "user" }])
+  })
+
+  coreTest("does not inherit from an earlier repository in its folder", function* () {
+    const directory = repository("reused")
+    const earlier = yield* Facts.Service.use((facts) => facts.add({ project: directory, text: "Use tabs." }))
+    yield* FactRows.save(yield* SqlClient, [{ ...earlier, at: Date.now() - DAY }])
+    expect(yield* system({ directory })).toBe("")
   })
 
   coreTest("keeps a fact from a checkout that lacks its file, and retires it once the file is gone", function* () {

@@ -138,7 +138,8 @@ function unquote(node: Node): string {
     case "string":
       return node.text.slice(1, -1).replaceAll(/\\(["\\$`])/g, "$1")
     case "word":
-      return node.text.replaceAll(/\\(.)/g, "$1")
+      // Nobody escapes a letter, so a backslash before one is part of a Windows path.
+      return node.text.replaceAll(/\\([^\w.])/g, "$1")
     case "command_name":
     case "concatenation":
     case "variable_assignment":

@@ -42,6 +42,9 @@ export function save(sql: SqlClient, facts: readonly Fact.Info[]): Stored<void> 
   )
 }
 
+export const remove = (sql: SqlClient, { project, id }: Fact.Info): Stored<unknown> =>
+  sql`DELETE FROM fact WHERE project = ${project} AND id = ${id}`
+
 /** Reads a project's facts, and saves those that `change` returns, with no other writer in between. */
 export function update<E>(
   sql: SqlClient,
@@ -69,13 +72,15 @@ function trim(sql: SqlClient, project: string): Stored<unknown> {
 /** Erases these sessions' evidence, and the facts that rest on nothing else. A forgotten one stays, to stay forgotten. */
 export const eraseEvidence = Effect.fnUntraced(function* (sql: SqlClient, sessions: readonly Member.Info[]) {
   const keys = new Set(sessions.map(({ key }) => key))
-  for (const project of new Set(sessions.map((session) => session.project))) {
+  // A fact may have moved to another project since its session taught it.
+  const taught = (yield* find(sql, {})).filter(({ evidence }) => evidence.some((one) => keys.has(Member.keyOf(one))))
+  for (const project of new Set([...sessions, ...taught].map((one) => one.project))) {
     yield* Sql.lock(sql, [`fact ${project}`])
     for (const fact of yield* find(sql, { project })) {
       const evidence = fact.evidence.filter((one) => !keys.has(Member.keyOf(one)))
       if (evidence.length === fact.evidence.length) continue
       if (evidence.length > 0 || fact.state === "forgotten") yield* save(sql, [{ ...fact, evidence }])
-      else yield* sql`DELETE FROM fact WHERE project = ${project} AND id = ${fact.id}`
+      else yield* remove(sql, fact)
     }
   }
 })

@@ -3,9 +3,9 @@ import { Fact } from "@tenure/schema/fact"
 import { Clock, Context, Effect, Layer } from "effect"
 import { SqlClient } from "effect/sql/SqlClient"
 import { Errors } from "../errors"
-import { Projects } from "../project/projects"
 import { Eraser } from "../retention/eraser"
 import { Settings } from "../setting/settings"
+import { Adoption } from "./adoption"
 import { Briefing } from "./briefing"
 import { FactRows } from "./fact-rows"
 import { Fixes } from "./fixes"
@@ -51,13 +51,13 @@ const service = Layer.effect(
   Service,
   Effect.gen(function* () {
     const sql = yield* SqlClient
-    const projects = yield* Projects.Service
+    const checkoutOf = yield* Adoption.make
     const settings = yield* Settings.Service
     const eraser = yield* Eraser.Service
     eraser.before(({ members }) => FactRows.eraseEvidence(sql, members))
 
     const list: Interface["list"] = Effect.fn("Facts.list")(function* ({ directory, all, ...where }) {
-      const checkout = directory === undefined ? undefined : yield* projects.of(directory)
+      const checkout = directory === undefined ? undefined : yield* checkoutOf(directory)
       const active = checkout && (yield* FactRows.find(sql, { project: checkout.id, state: "active" }))
       const here = active && (yield* Standing.inCheckout(sql, active, checkout.root))
       const facts = yield* FactRows.find(sql, {
@@ -86,12 +86,12 @@ const service = Layer.effect(
 
     const add: Interface["add"] = Effect.fn("Facts.add")(function* ({ directory, ...given }) {
       const text = given.text.replaceAll(/\s+/g, " ").trim().toWellFormed()
-      const project = directory === undefined ? given.project : (yield* projects.of(directory)).id
+      const project = directory === undefined ? given.project : (yield* checkoutOf(directory)).id
       if (project === undefined)
         return yield* new Errors.Invalid({ message: "Name the fact's project, or a directory in it." })
       const message = refusal(text)
       if (message) return yield* new Errors.Invalid({ message })
-      const id = LifeCycle.idOf(project, ["user", text.toLowerCase().replace(/\.$/, "")])
+      const id = LifeCycle.idOfOwn(project, text)
       const at = yield* Clock.currentTimeMillis
       const fact: Fact.Info = {
         id,

@@ -24,8 +24,9 @@ const exists = (root: string, file: string): boolean => existsSync(path.resolve(
  */
 export function of({ quoted, works, folder = "" }: Lesson.Info, root: string, old: boolean): string[] {
   const place = (file: string): string => (path.isAbsolute(file) ? file : path.posix.join(folder, file))
-  const started = (works ?? "").split(" ")
-  const words = [...quoted.flatMap((command) => command.split(" ")), ...started].map((word) => word.split("=").at(-1)!)
+  const split = (command: string): string[] => command.replaceAll("\\", "/").split(" ")
+  const started = split(works ?? "")
+  const words = [...quoted.flatMap(split), ...started].map((word) => word.split("=").at(-1)!)
   const named = words.filter((word) => FILE.test(word))
   const implied = Object.hasOwn(IMPLIED, started[0]!) ? IMPLIED[started[0]!]! : []
   const present = [...named, ...implied].map(place).filter((file) => exists(root, file))

@@ -2,8 +2,8 @@ export * as Injection from "./injection"
 import { Effect, Layer } from "effect"
 import { SqlClient } from "effect/sql/SqlClient"
 import { Planner } from "../plan/planner"
-import { Projects } from "../project/projects"
 import type { Member } from "../session/member"
+import { Adoption } from "./adoption"
 import { Briefing } from "./briefing"
 import { Fixes } from "./fixes"
 import { FactSettings } from "./settings"
@@ -13,14 +13,14 @@ import { Standing } from "./standing"
 export const layer = Layer.effectDiscard(
   Effect.gen(function* () {
     const sql = yield* SqlClient
-    const projects = yield* Projects.Service
+    const checkoutOf = yield* Adoption.make
     const fixes = yield* Fixes.Service
     const planner = yield* Planner.Service
 
     const briefing = Effect.fnUntraced(function* ({ key, project, directory }: Member.Info, budgetTokens: number) {
       const [kept] = yield* sql<{ text: string }>`SELECT text FROM briefing WHERE session = ${key}`
       if (kept) return kept.text
-      const facts = yield* Standing.best(sql, project, (yield* projects.of(directory)).root, budgetTokens)
+      const facts = yield* Standing.best(sql, project, (yield* checkoutOf(directory)).root, budgetTokens)
       const row = { session: key, project, text: Briefing.text(facts) }
       // Of two first requests, both get the text that was stored first.
       const [stored] = yield* sql<{ text: string }>`INSERT INTO briefing ${sql.insert(row)}

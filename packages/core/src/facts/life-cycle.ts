@@ -5,6 +5,7 @@ import { Detour } from "./mine/detour"
 import { Invocation } from "./mine/invocation"
 import type { Miner } from "./mine/miner"
 import type { Lesson } from "./word/lesson"
+import { Prose } from "./word/prose"
 import { Templates } from "./word/templates"
 
 export type Source = Pick<Fact.Evidence, "host" | "session" | "at">
@@ -18,7 +19,13 @@ export function idOf(project: string, identity: readonly unknown[]): string {
   return Bun.SHA256.hash(JSON.stringify([project, ...identity]), "hex").slice(0, ID_CHARS)
 }
 
-export function idOfLesson(project: string, { kind, works = "", needs, folder, quoted, trigger }: Lesson.Info): string {
+export const idOfOwn = (project: string, text: string): string =>
+  idOf(project, ["user", text.toLowerCase().replace(/\.$/, "")])
+
+export function idOfLesson(project: string, lesson: Omit<Lesson.Info, "quoted" | "evidence">): string {
+  const { kind, works = "", needs, folder, trigger } = lesson
+  // Whether a proposed fact names the failing command is a matter of wording.
+  const quoted = Prose.quotedIn(lesson.advice).filter((command) => !` ${trigger.command} `.includes(` ${command} `))
   const advice =
     kind === "proposed" ? quoted.toSorted() : kind === "option" && needs.length === 0 ? trigger.error : needs
   // One variable may be what several commands lack, and an install is the same however pip is started.
@@ -52,6 +59,15 @@ export function taught(known: Fact.Info | undefined, project: string, lesson: Le
     uses: (known?.uses ?? 0) + Number(!repeated),
     at: Math.max(known?.at ?? 0, source.at),
   }
+}
+
+/** The same fact in another project, under the ID that it would have been given there. */
+export function moved(fact: Fact.Info, project: string): Fact.Info {
+  const [trigger] = fact.triggers
+  const id = trigger
+    ? idOfLesson(project, { ...fact, advice: fact.advice ?? "", trigger })
+    : idOfOwn(project, fact.text)
+  return { ...fact, project, id }
 }
 
 export const retired = (fact: Fact.Info, retired_for: string, at: number): Fact.Info => ({

@@ -1,6 +1,6 @@
 export * as Identity from "./identity"
 import { execFile } from "node:child_process"
-import { realpath } from "node:fs/promises"
+import { realpath, stat } from "node:fs/promises"
 import { homedir } from "node:os"
 import path from "node:path"
 import { promisify } from "node:util"
@@ -11,7 +11,17 @@ export interface Info {
   readonly id: string
   /** The top of the checkout that holds the directory; outside a repository, the directory itself. */
   readonly root: string
+  /** What the repository was known by while it had no remote. */
+  readonly formers?: readonly Former[]
 }
+
+export interface Former {
+  readonly id: string
+  /** When the repository was made, in Unix ms; 0 where the file system does not say. */
+  readonly since: number
+}
+
+type Repository = Pick<Required<Info>, "id" | "formers">
 
 const GIT_TIMEOUT_MS = 5000
 /** A clone of a local clone is the same project. The limit also ends a circle of remotes. */
@@ -21,14 +31,14 @@ const MAX_LOCAL_HOPS = 4
 export async function of(directory: string): Promise<Info> {
   if (!path.isAbsolute(directory)) return { id: directory, root: directory }
   const { existing, whole } = await resolve(path.resolve(directory))
-  const [root, id] = await Promise.all([git(existing, "rev-parse", "--show-toplevel"), repository(existing, 0)])
-  if (root === undefined || id === undefined) return { id: whole, root: whole }
+  const [root, found] = await Promise.all([git(existing, "rev-parse", "--show-toplevel"), repository(existing, 0)])
+  if (root === undefined || found === undefined) return { id: whole, root: whole }
   // Dotfiles kept in git do not make everything under the home folder one project.
   const isHome = path.resolve(root) === (await resolve(homedir())).whole
-  return isHome ? { id: whole, root: whole } : { id, root: path.resolve(root) }
+  return isHome ? { id: whole, root: whole } : { ...found, root: path.resolve(root) }
 }
 
-async function repository(directory: string, hops: number): Promise<string | undefined> {
+async function repository(directory: string, hops: number): Promise<Repository | undefined> {
   const [common, remotes] = await Promise.all([
     git(directory, "rev-parse", "--git-common-dir"),
     git(directory, "remote", "--verbose"),
@@ -36,10 +46,14 @@ async function repository(directory: string, hops: number): Promise<string | und
   if (common === undefined) return undefined
   const main = withoutGitFolder(path.resolve(directory, common))
   const remote = mainRemote(remotes ?? "")
-  if (remote === undefined || hops === MAX_LOCAL_HOPS) return main
-  if ("address" in remote) return remote.address
+  if (remote === undefined || hops === MAX_LOCAL_HOPS) return { id: main, formers: [] }
+  const made = await stat(path.resolve(directory, common)).catch(() => undefined)
+  const own = { id: main, since: Math.floor(made?.birthtimeMs ?? 0) }
+  if ("address" in remote) return { id: remote.address, formers: [own] }
   const { existing, whole } = await resolve(path.resolve(main, remote.path))
-  return (existing === whole ? await repository(whole, hops + 1) : undefined) ?? withoutGitFolder(whole)
+  const source = existing === whole ? await repository(whole, hops + 1) : undefined
+  const id = source?.id ?? withoutGitFolder(whole)
+  return { id, formers: [own, ...(source?.formers ?? [])].filter((former) => former.id !== id) }
 }
 
 function mainRemote(listing: string): Remote.Info | undefined {

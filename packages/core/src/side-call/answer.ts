@@ -34,5 +34,7 @@ function bracketed(text: string): string[] {
       spans.push([from, at + 1])
     }
   }
-  return spans.map(([from, to]) => text.slice(from, to))
+  // What lies inside JSON that was cut short is no answer.
+  const torn = open.find((at) => /^.\s*["[{]/.test(text.slice(at, at + 20))) ?? text.length
+  return spans.filter(([from]) => from < torn).map(([from, to]) => text.slice(from, to))
 }

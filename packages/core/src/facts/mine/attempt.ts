@@ -44,7 +44,8 @@ const MAX_RUNS = 20
 const set = (names: string): ReadonlySet<string> => new Set(names.split(" "))
 const LOOKS = set(
   "ls cat nl head tail less wc sort uniq cut tr awk sed echo printf pwd which type whereis file stat diff tree xargs " +
-    "true false test [ : sleep set unset tee date printenv jq cd pushd popd exit",
+    "true false test [ : sleep set unset tee date printenv jq cd pushd popd exit dir Get-Content Get-ChildItem " +
+    "Get-Command Select-String Select-Object Test-Path Write-Host",
 )
 /** They count as programs only when they lead a call, not when they filter another's output. */
 const SEARCHES = set("grep egrep rg ag find fd")
@@ -110,7 +111,8 @@ function invocations(
   for (const command of commands) {
     const program = Shell.program(command)
     last = false
-    if (program === "") exported.push(...command.variables.map(({ text }) => text))
+    const assigned = program === "" ? command.variables.map(Invocation.assignment) : windowsVariable(command)
+    if (assigned) exported.push(...assigned)
     else if (program === "cd") folder = enter(folder, command.words[1]?.value ?? "~", place)
     else if (isProgram(command) && !folder.startsWith("..")) {
       runs.push(Invocation.make(command, folder, exported, place && path.join(place.root, folder)))
@@ -120,11 +122,18 @@ function invocations(
   return { runs, exported, last }
 }
 
+/** `$env:A = "1"` in PowerShell, and `set A=1` in cmd. */
+function windowsVariable({ words }: Shell.Command): string[] | undefined {
+  const line = words.map(({ value }) => value).join(" ")
+  const [, name, value] = /^(?:\$env:|set )(\w+) ?= ?(.*)$/i.exec(line) ?? []
+  return name === undefined ? undefined : [`${name}=${value}`]
+}
+
 /** A result that starts with `..` is outside the project. */
 function enter(folder: string, target: string, place: Place | undefined): string {
   if (/^[~$]/.test(target)) return place ? ".." : ""
   if (path.isAbsolute(target)) return place ? path.relative(place.root, target).replaceAll("\\", "/") : ""
-  return path.posix.join(folder, target).replace(/^\.\/?$|\/$/, "")
+  return path.posix.join(folder, target.replaceAll("\\", "/")).replace(/^\.\/?$|\/$/, "")
 }
 
 function isProgram(command: Shell.Command): boolean {

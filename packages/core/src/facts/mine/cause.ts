@@ -8,7 +8,7 @@ export interface Info {
 }
 
 const END_CHARS = 3000
-const NAME = String.raw`['"\x60]?(?<name>[\w@./:+-]{1,60}?)['"\x60]?`
+const NAME = String.raw`['"\x60]?(?<name>[\w@./\\:+-]{1,60}?)['"\x60]?`
 const END = String.raw`(?=\.?(?:[\s;,]|$))`
 const VARIABLE = String.raw`['"\x60$]?\b(?<name>[A-Z][A-Z\d]{0,20}(?:_[A-Z\d]{1,20}){1,5})\b['"\x60]?`
 
@@ -46,15 +46,16 @@ const SOURCES: ReadonlyArray<readonly [Info["kind"], string]> = [
   ],
   [
     "version",
-    String.raw`^\s{0,4}SyntaxError: |'module' object has no attribute|UnsupportedClassVersionError|EBADENGINE`,
+    String.raw`^\s{0,4}SyntaxError: |'module' object has no attribute|UnsupportedClassVersionError|EBADENGINE|engine "node" is incompatible`,
   ],
   ["version", String.raw`requires (?:Python|[Nn]ode(?:\.js)?|go|rustc) (?:version )?[>\d]`],
+  ["version", String.raw`error\[E0554\]|invalid (?:target|source) release|release version \d{1,3} not supported`],
   ["encoding", "Unicode(?:En|De)codeError: 'ascii'"],
   ["service", "ECONNREFUSED|[Cc]onnection refused"],
 ]
 /** Cheap, and true of every line that a pattern matches. Most outputs have none, and a hook may be waiting. */
 const HINT =
-  /not (?:found|recog|set|defined|load|find)|no (?:such|rule|module|attr)|denied|missing|required|requires|unset|must be|unbound|Error|env(?:ironment)? var|unrecognized|unknown|unexpected|EBADENGINE|refused/i
+  /not (?:found|recog|set|defined|load|find)|no (?:such|rule|module|attr)|denied|missing|required|requires|unset|must be|unbound|Error|env(?:ironment)? var|unrecognized|unknown|unexpected|EBADENGINE|release|refused/i
 const PATTERNS = SOURCES.map(([kind, source]) => [kind, new RegExp(source, "m")] as const)
 
 const TASK_FAULT =

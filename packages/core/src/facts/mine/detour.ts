@@ -31,6 +31,7 @@ const TWINS = [
   ["find", "fd"],
   ["npm", "pnpm", "yarn", "bun"],
   ["pip", "pip3"],
+  ["make", "gmake"],
 ]
 const FILLER = new Set(["run", "exec", "x", "m", "bin", "sh", "py", "js", "usr"])
 
@@ -76,7 +77,7 @@ export const sameOperands = (a: Invocation.Info, b: Invocation.Info): boolean =>
 
 /** Asks a program about itself or the files, and so changes nothing and proves nothing. */
 export function onlyLooks(run: Invocation.Info): boolean {
-  if (asksVersion(run)) return true
+  if (asksAboutItself(run)) return true
   return /^(?:git (?!submodule|lfs)|(?:e?grep|rg|ag|find|fd) )|^\S+ (?:-m pip )?(?:list|ls|show|freeze|ps|version|info) /.test(
     `${Invocation.start(run)} `,
   )
@@ -90,12 +91,15 @@ const targets = (run: Invocation.Info): string[] =>
     .filter((word) => !/^\d+$/.test(word))
     .map((word) => (/\s/.test(word) ? word : Invocation.base(word)))
 
-const asksVersion = (run: Invocation.Info): boolean =>
-  run.rest.some((word) => /^(?:--version|-V|--help|-h)$/.test(word))
+/** For its version, its help or its list of tasks, or what it would do. */
+const asksAboutItself = (run: Invocation.Info): boolean =>
+  run.rest.some((word) =>
+    /^(?:--version|-V|--help|-h|--list(?:-?[tT]ests)?|--dry-run|--collect-only|--no-run)$/.test(word),
+  ) || /^(?:(?:npm|pnpm|yarn|bun) run|\S+ (?:help|tasks))$|^g?make (?:\S+ )?-n\b/.test(Invocation.line(run))
 
 function isSameJob(fault: Attempt.Fault, run: Invocation.Info): boolean {
   const failed = fault.run
-  if (asksVersion(run) !== asksVersion(failed)) return false
+  if (asksAboutItself(run) !== asksAboutItself(failed)) return false
   const same = sameOperands(failed, run)
   const bothTest = Invocation.runsTests(failed) && Invocation.runsTests(run)
   if (sameStart(failed, run)) return same || (bothTest && (fault.cause !== undefined || overlap(failed, run)))
@@ -108,9 +112,12 @@ function isSameJob(fault: Attempt.Fault, run: Invocation.Info): boolean {
 
 /** Only a project's own script or task: with any other tool the agent has most often just given up. */
 function mayStandIn(fault: Attempt.Fault, run: Invocation.Info): boolean {
-  const isOwn = /(?:^| )[\w.]+\/|^(?:make|just|task|rake|\w+ run) /.test(Invocation.start(run))
+  const isOwn = /(?:^| )[\w.]+[/\\]|^(?:make|just|task|rake|\w+ run) /.test(Invocation.start(run))
+  const isOtherJob =
+    Invocation.runsTests(fault.run) && /^(?:build|lint|format|fmt|dev|start|install)$/.test(run.launcher.at(-1)!)
   return (
     isOwn &&
+    !isOtherJob &&
     isMissing(fault) &&
     !onlyLooks(fault.run) &&
     !sameStart(fault.run, run) &&
@@ -122,12 +129,15 @@ const isNamedBy = (fault: Attempt.Fault, run: Invocation.Info): boolean =>
   fault.cause?.kind !== "module" &&
   !Cause.isTaskFault(fault.output) &&
   !Invocation.isInterpreter(run.launcher.at(-1)!) &&
+  // A program's own name is in any of its errors.
+  !Invocation.startsWith(fault.run, Invocation.start(run)) &&
   fault.output.includes(Invocation.start(run))
 
 function areTwins(a: Invocation.Info, b: Invocation.Info): boolean {
-  const [first, second] = [a, b].map((run) => Invocation.base(run.launcher[0]!).replace(/[\d.]+$/, ""))
+  const [first, second] = [a, b].map((run) => Invocation.tool(run.launcher[0]!).replace(/[\d.]+$/, ""))
   const related = first === second || TWINS.some((twins) => twins.includes(first!) && twins.includes(second!))
-  return related && a.launcher.slice(1).join() === b.launcher.slice(1).join()
+  const bothInstall = first !== second && Invocation.installs(a) && Invocation.installs(b)
+  return related && (bothInstall || a.launcher.slice(1).join() === b.launcher.slice(1).join())
 }
 
 function shareAWord(a: Invocation.Info, b: Invocation.Info): boolean {

@@ -11,7 +11,7 @@ const MAX_NAMED_COMMANDS = 3
 const CHATTY =
   /^(?:-*(?:debug|verbos|quiet|silent|trace|tb|color|no-color|no-header|log|report|capture|nocapture)|RUST_(?:BACKTRACE|LOG)|FORCE_COLOR|NO_COLOR|PYTHON(?:UNBUFFERED|WARNINGS))/i
 const PREPARES =
-  /\b(?:install|ci|sync|build|build_ext|develop|gen|generate|codegen|migrate|up|setup|bootstrap|activate|submodule|configure)\b/
+  /\b(?:install|ci|sync|build|build_ext|develop|gen|generate|codegen|migrate|up|setup|bootstrap|activate|submodule|configure)\b|^(?:nvm use|(?:source|\.) \S*env$)/
 
 const ALL_OF = new Intl.ListFormat("en-GB", { type: "conjunction" })
 const ANY_OF = new Intl.ListFormat("en-GB", { type: "disjunction" })
@@ -67,7 +67,7 @@ function lesson(
   own: Pick<Lesson.Info, "kind" | "advice" | "quoted"> & Partial<Lesson.Info>,
 ): Lesson.Info {
   const anywhere =
-    isMachineWide(detour.fault) && !own.quoted.some((command) => /(?:^|[ =])(?:\.|[\w-]+\/)/.test(command))
+    isMachineWide(detour.fault) && !own.quoted.some((command) => /(?:^|[ =])(?:\.|[\w-]+[/\\])/.test(command))
   return {
     works: Invocation.start(detour.fix),
     needs: [],
@@ -136,7 +136,7 @@ function changedOptions(detour: Detour.Info): Lesson.Info | undefined {
     return lesson(detour, { kind: "option", advice, quoted: [] })
   }
   const added = Invocation.options(fix).filter(
-    (option) => /^--\w/.test(option) && !before.includes(option) && !CHATTY.test(option),
+    (option) => /^(?:--\w|-(?:mod|tags)\b|[A-Z])/.test(option) && !before.includes(option) && !CHATTY.test(option),
   )
   if (added.length === 0 || !isControlled(detour) || Cause.isTaskFault(fault.output)) return undefined
   const command = [...fix.launcher, ...added].join(" ")

@@ -26,7 +26,8 @@ export function objection(lesson: Lesson.Info, proof: Proof): string | undefined
   if (unproven !== undefined) return `\`${unproven}\` is in no evidence of success`
   const text = Templates.text({ ...lesson, triggers: [lesson.trigger] }, lesson.advice)
   if (text.length > Fact.MAX_TEXT_CHARS) return "it is too long"
-  if (Safety.holdsSecret(text)) return "it holds a secret"
+  const words = lesson.quoted.flatMap((command) => command.split(" "))
+  if (Safety.holdsSecret(text) || words.some(givesValueAway)) return "it holds a secret"
   const wrote = new Set(proof.wrote)
   const module = lesson.trigger.error.match(/^module (.+)/)?.[1] ?? []
   const named = [lesson.quoted, lesson.trigger.command, lesson.works ?? [], lesson.folder || [], module].flat()
@@ -34,11 +35,20 @@ export function objection(lesson: Lesson.Info, proof: Proof): string | undefined
   return named.map((command) => Safety.objection(command, wrote)).find(Boolean)
 }
 
-/** Words may be left out, but none added or moved. A variable may go by its name alone. */
-function isPartOf(quoted: string, words: readonly string[]): boolean {
+const givesValueAway = (word: string): boolean =>
+  word.startsWith("-") ? Safety.setsSecret(word) : /^\w+=(?!=)/.test(word) && !Safety.showsValue(word)
+
+/**
+ * Words may be left out, but none added or moved, and a program keeps its subcommand: `npm migrate` is no part of
+ * `npm run migrate`. A variable may go by its name alone.
+ */
+export function isPartOf(quoted: string, words: readonly string[]): boolean {
   let at = 0
-  return quoted.split(" ").every((word) => {
-    at = words.findIndex((given, index) => index >= at && (given === word || Invocation.nameOf(given) === word)) + 1
-    return at > 0
+  const parts = quoted.split(" ")
+  return parts.every((word, nth) => {
+    const from = at
+    at = words.findIndex((given, index) => index >= from && (given === word || Invocation.nameOf(given) === word)) + 1
+    const isSubcommand = nth === 1 && !word.startsWith("-") && !words[from - 1]!.includes("=")
+    return at > 0 && !(isSubcommand && words.slice(from, at - 1).some((left) => /^[a-z]+$/.test(left)))
   })
 }
