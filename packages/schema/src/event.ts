@@ -4,7 +4,7 @@ import { Field } from "./field"
 import { EndReason } from "./handover-event"
 import { optional } from "./optional"
 import { SessionModel } from "./session-model"
-import { Tokens } from "./tokens"
+import { StatedTokens } from "./tokens"
 
 export const MAX_BATCH_EVENTS = 10_000
 
@@ -32,8 +32,8 @@ const members = [
   event("prompt", { text: Schema.String }),
   event("step.start", {}),
   event("step.end", {
-    tokens: Tokens,
-    cost: optional(Field.Usd),
+    tokens: StatedTokens,
+    cost: optional(Field.StatedUsd),
     /** Under one key, the latest figures win. */
     request: optional(Field.Name),
     /** What the request was for; `agent` when absent. */

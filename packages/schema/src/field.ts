@@ -5,7 +5,7 @@ const label = (maxLength: number) =>
   Schema.String.check(
     Schema.isMinLength(1),
     Schema.isMaxLength(maxLength),
-    Schema.isPattern(/^\P{Cc}*$/u, { expected: "text without control characters" }),
+    Schema.isPattern(/^[^\p{Cc}\p{Cs}]*$/u, { expected: "well-formed text without control characters" }),
   )
 
 /** An ID or name that someone else chose. */
@@ -14,9 +14,11 @@ export const Path = label(4096)
 export const Host = Schema.String.check(
   Schema.isPattern(/^[\p{L}\p{N}][\p{L}\p{N} ._@-]{0,63}$/u, { expected: "a host name" }),
 )
-export const Count = Schema.Int.check(Schema.isBetween({ minimum: 0, maximum: 1e12 }))
+export const Count = Schema.Int.check(Schema.isGreaterThanOrEqualTo(0))
 export const UnixMs = Schema.Finite.check(Schema.isBetween({ minimum: 0, maximum: 8.64e15 }))
 export const Usd = Schema.Finite.check(Schema.isGreaterThanOrEqualTo(0))
+/** One cost or price that someone else states. It is bounded, so that no sum of them can overflow. */
+export const StatedUsd = Usd.check(Schema.isLessThanOrEqualTo(1e6))
 
 /** The `TE_<KEY>` values of a host's environment, by setting key. */
 export const Environment = Schema.Record(Schema.String, Schema.Union([Schema.String, Schema.Finite, Schema.Boolean]))

@@ -6,6 +6,7 @@ import { optional } from "./optional"
 import { Saving } from "./saving"
 import { Session } from "./session"
 import { SideCall } from "./side-call"
+import { StatedTokens } from "./tokens"
 
 /** Each may do what the one before it may, and more. */
 export const Role = Schema.Literals(["reporter", "member", "admin"])
@@ -40,8 +41,17 @@ export const Place = Schema.Struct({
 export type Place = typeof Place.Type
 
 /** A side call that a machine made, for the team or for itself. */
-export const Call = Schema.Struct({ ...SideCall.Info.fields, charged: optional(Field.Usd) })
+export const Call = Schema.Struct({
+  ...SideCall.Info.fields,
+  purpose: Field.Name,
+  source: Field.Name,
+  tokens: optional(StatedTokens),
+  cost: optional(Field.StatedUsd),
+  charged: optional(Field.StatedUsd),
+})
 export type Call = typeof Call.Type
+
+const Amount = Schema.Finite.check(Schema.isBetween({ minimum: -1e12, maximum: 1e12 }))
 
 /** What one mechanism has saved a session in a quarter of an hour. */
 export const Saved = Schema.Struct({
@@ -49,11 +59,11 @@ export const Saved = Schema.Struct({
   at: Schema.Int.check(Schema.isBetween({ minimum: 0, maximum: 8.64e15 })),
   mechanism: Saving.Mechanism,
   shadow: Schema.Literals([0, 1]),
-  tokens: Schema.Finite,
-  gross: Schema.Finite,
-  rewrite_cost: Schema.Finite,
-  recalls: Schema.Finite,
-  recall_cost: Schema.Finite,
+  tokens: Amount,
+  gross: Amount,
+  rewrite_cost: Amount,
+  recalls: Amount,
+  recall_cost: Amount,
 })
 export type Saved = typeof Saved.Type
 

@@ -4,7 +4,7 @@ import { Delivery } from "./delivery"
 import { Field } from "./field"
 import { optional } from "./optional"
 import { SessionModel } from "./session-model"
-import { Tokens } from "./tokens"
+import { StatedTokens } from "./tokens"
 
 export const MAX_WAIT_MS = 60_000
 
@@ -62,8 +62,8 @@ export const Outcome = Schema.Struct({
   text: optional(Schema.String),
   /** The model that answered, where the host chose it or the request named it by an alias. */
   model: optional(SessionModel),
-  tokens: optional(Tokens),
-  cost: optional(Field.Usd),
+  tokens: optional(StatedTokens),
+  cost: optional(Field.StatedUsd),
   /** `tokens` and `cost` are the runner's estimate. */
   estimated: optional(Schema.Boolean),
   /** The provider's or the host's own words. */

@@ -62,6 +62,19 @@ describe("a refused request names the cause and stores nothing", () => {
       400,
       "input",
     ],
+    [
+      "tokens that would overflow a sum",
+      () => post(batch(prompt("a", { type: "step.end", tokens: { input: 1e12, output: 0 } }))),
+      400,
+      "tokens of each kind",
+    ],
+    [
+      "a cost that would overflow a sum",
+      () => post(batch(prompt("a", { type: "step.end", tokens: { input: 1, output: 0 }, cost: 1e300 }))),
+      400,
+      "cost",
+    ],
+    ["half a character in a name", () => post(batch(prompt("a", { session: "s\ud800" }))), 400, "well-formed"],
     ["a reused ID", () => post(batch(prompt("a"), prompt("a", { text: "other" }))), 409, "is taken"],
     ["an oversized body", () => post(huge()), 413, "16 MiB"],
     [

@@ -72,7 +72,7 @@ test("a reporter can change nothing but its own sessions, and read no one's prom
 test("a member also edits facts, and only an admin changes settings or tokens", async () => {
   const [reporter, member, admin] = [await issue("ci"), await issue("laptop", "member"), await issue("lead", "admin")]
   const more = new Set((await tryAll(member.secret)).keys()).difference(new Set((await tryAll(reporter.secret)).keys()))
-  expect([...more].sort()).toEqual(["POST /api/fact", "POST /api/fact/forget", "POST /api/fact/restore"])
+  expect(more).toEqual(new Set(["POST /api/fact", "POST /api/fact/forget", "POST /api/fact/restore"]))
   expect(await admin.setting.change({ key: "shadow", value: "on" })).toMatchObject({ value: true })
   expect(await admin.token.list()).toHaveLength(3)
 })

@@ -13,11 +13,11 @@ const WRITE_FACTOR = 1.25
 export const Own = Schema.Record(
   Schema.String,
   Schema.Struct({
-    input: Field.Usd,
-    output: Field.Usd,
-    cache_read: optional(Field.Usd),
-    cache_write: optional(Field.Usd),
-    cache_write_1h: optional(Field.Usd),
+    input: Field.StatedUsd,
+    output: Field.StatedUsd,
+    cache_read: optional(Field.StatedUsd),
+    cache_write: optional(Field.StatedUsd),
+    cache_write_1h: optional(Field.StatedUsd),
   }),
 )
 export type Own = typeof Own.Type

@@ -15,7 +15,7 @@ import { Clock, Effect } from "effect"
 import type { Forwarder } from "./forwarder"
 import type { Uplink } from "./uplink"
 
-const LEASE_LIMIT_MS = 5000
+const LEASE_LIMIT_MS = 10_000
 
 type Waiting = Team.Receipt["waiting"][number]
 
