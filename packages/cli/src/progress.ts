@@ -11,7 +11,9 @@ export interface Interface extends Disposable {
 /** A bar on standard error, when that is a terminal. It leaves nothing behind. */
 export function bar(label: string): Interface {
   let drawnAt = 0
-  const draw = (text: string): void => void (process.stderr.isTTY && process.stderr.write(`\r${text}\u001b[K`))
+  const draw = (text: string): void => {
+    if (process.stderr.isTTY) process.stderr.write(`\r${text}\u001b[K`)
+  }
   return {
     show(done, total) {
       if (Date.now() - drawnAt < REDRAW_MS) return

@@ -2,6 +2,7 @@ import { describe, expect } from "bun:test"
 import type { History } from "@tenure/schema/history"
 import { Effect } from "effect"
 import { SqlClient } from "effect/sql/SqlClient"
+import { Tools } from "../src/context/tools/tools"
 import { Importer } from "../src/import/importer"
 import { Journal } from "../src/journal/journal"
 import { Reports } from "../src/report/reports"
@@ -46,6 +47,27 @@ describe("import", () => {
     yield* send({ ...whole, session: "fork" })
     expect(yield* total).toMatchObject({ requests: 1, tokens: { input: 20, output: 310 } })
     expect((yield* sessions).find(({ id }) => id === "fork")!.tokens.input).toBe(0)
+  })
+
+  coreTest("seeds tool use, so that what went unused is hidden after one live session", function* () {
+    const call = (session: string, tool: string) => event("tool.start", past({ session, call: "c", tool, input: {} }))
+    yield* add("all", [call("a", "bash"), call("b", "github_search"), call("c", "bash")])
+    const sql = yield* SqlClient
+    const offers = JSON.stringify(["bash", "github", "webfetch"].map((name) => ({ name, chars: 900 })))
+    const row = {
+      session: "opencode:s1",
+      root: "opencode:s1",
+      project: DIRECTORY,
+      host: "opencode",
+      at: 0,
+      offers,
+      steps: 0,
+      learnt: 0,
+    }
+    yield* sql`INSERT INTO context_session ${sql.insert(row)}`
+    yield* send(call("s1", "bash"), event("end", { reason: "exit" }))
+    yield* pass(0)
+    expect(yield* (yield* Tools.Service).hidden(DIRECTORY, "opencode")).toEqual(["webfetch"])
   })
 
   coreTest("skips an event that is not valid, and keeps the rest", function* () {

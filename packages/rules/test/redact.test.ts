@@ -81,20 +81,20 @@ const MARKS = [" ", " ", "=", "=", ":", '"', "'", "`", "\\", "@", "/", "\n", "$"
 const tricky = array(constantFrom(...WORDS, ...MARKS), { maxLength: 30, size: "max" }).map((parts) => parts.join(""))
 const origin = { id: "e", host: "h", session: "s", directory: "/d" }
 
-test("redacting twice is redacting once", () => {
-  assert(
+test("redacting twice is redacting once", async () => {
+  await assert(
     property(tricky, (text) => void expect(Redact.text(Redact.text(text))).toBe(Redact.text(text))),
     SEEDED,
   )
 })
 
-test("a cut text fits, and stays as it is when scrubbed again", () => {
+test("a cut text fits, and stays as it is when scrubbed again", async () => {
   const check = (text: string): void => {
     const once = Scrub.text(text.repeat(20), 500)
     expect(once.length).toBeLessThanOrEqual(500)
     expect(Scrub.text(once, 500)).toBe(once)
   }
-  assert(property(tricky, check), SEEDED)
+  await assert(property(tricky, check), SEEDED)
 })
 
 test("a long output keeps its two ends and its length, and no half of a secret at a cut", () => {
@@ -116,9 +116,9 @@ test("a tool's input keeps its shape, without its secrets", () => {
   })
 })
 
-test("any input is bounded in depth and size, once and for all", () => {
-  const check = (input: any): void => {
-    const once = Scrub.input(input)
+test("any input is bounded in depth and size, once and for all", async () => {
+  const check = (input: unknown): void => {
+    const once = Scrub.input(input as string)
     expect(JSON.stringify(once).length).toBeLessThanOrEqual(Scrub.MAX_INPUT_CHARS)
     expect(Scrub.input(once)).toEqual(once)
   }
@@ -126,5 +126,5 @@ test("any input is bounded in depth and size, once and for all", () => {
   check(Array.from({ length: 100_000 }, (_, index) => ({ index })))
   check({ path: "a.ts", edits: Array.from({ length: 50 }, () => "x".repeat(10_000)) })
   check("\0".repeat(15_000))
-  assert(property(jsonValue(), check), { ...SEEDED, numRuns: 200 })
+  await assert(property(jsonValue(), check), { ...SEEDED, numRuns: 200 })
 })

@@ -19,23 +19,24 @@ export const list = (sql: SqlClient): Effect.Effect<History.Mark[], Errors.Store
   )
 
 /** Of several marks for one source, the last holds. */
-export function save(sql: SqlClient, marks: readonly Owned[]): Effect.Effect<unknown, Errors.Store> {
-  const rows = new Map<string, Row>()
-  for (const {
-    mark: { source, stamp = null, cursor = null },
-    session,
-  } of marks) {
-    rows.set(source, { source, session: session ?? rows.get(source)?.session ?? null, stamp, cursor })
-  }
-  return Sql.inChunks(rows.values(), (chunk) =>
-    Effect.andThen(
-      sql`INSERT INTO import_mark ${sql.insert(chunk)} ON CONFLICT (source) DO UPDATE
-        SET session = COALESCE(excluded.session, import_mark.session), stamp = excluded.stamp, cursor = excluded.cursor`,
-      // A cursor names a session and its directory, so one that no session owns could never be forgotten.
-      sql`UPDATE import_mark SET cursor = NULL WHERE session IS NULL AND ${sql.in(
-        "source",
-        chunk.map(({ source }) => source),
-      )}`,
-    ),
+export const save = Effect.fnUntraced(function* (
+  sql: SqlClient,
+  marks: readonly Owned[],
+): Effect.fn.Return<void, Errors.Store> {
+  const stored = yield* Sql.inChunks(
+    new Set(marks.map(({ mark }) => mark.source)),
+    (chunk) => sql<Row>`SELECT * FROM import_mark WHERE ${sql.in("source", chunk)}`,
   )
-}
+  const rows = new Map(stored.map((row) => [row.source, row]))
+  for (const owned of marks) {
+    const { source, stamp = null, cursor = null } = owned.mark
+    const session = owned.session ?? rows.get(source)?.session ?? null
+    // A cursor names a session and its directory, so one that no session owns could never be forgotten.
+    rows.set(source, { source, session, stamp, cursor: session === null ? null : cursor })
+  }
+  yield* Sql.inChunks(
+    rows.values(),
+    (chunk) => sql`INSERT INTO import_mark ${sql.insert(chunk)}
+    ON CONFLICT (source) DO UPDATE SET ${Sql.excluded(sql, ["session", "stamp", "cursor"])}`,
+  )
+})

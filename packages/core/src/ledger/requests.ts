@@ -25,6 +25,19 @@ export type Row = Record<keyof Tokens, number> & {
   readonly event: number
 }
 
+const HOUR_MS = 3_600_000
+const NEIGHBOURHOODS = 2 ** 20
+
+/**
+ * Equal for an event and a fork's copy of it. Its high bits keep one session's rows together in the index, or an import
+ * would write all over the store: they are the ID's scope, or the hour for a host-wide ID, whose copy keeps its time.
+ */
+function fingerprint({ id, host }: Event.Info, at: number): number {
+  const scope = id.slice(0, id.indexOf(":"))
+  const neighbourhood = scope === host ? Math.floor(at / HOUR_MS) : Bun.hash.xxHash32(scope)
+  return (neighbourhood % NEIGHBOURHOODS) * 2 ** 32 + Bun.hash.xxHash32(id)
+}
+
 export function priced(row: Omit<Row, "cost" | "cost_source">, own: Price.Own): Row {
   const found = Price.of({ model: row.model ?? undefined, tokens: row, reported: row.reported ?? 0, at: row.at, own })
   return { ...row, cost: found?.cost ?? null, cost_source: found?.source ?? null }
@@ -44,7 +57,7 @@ export function price(event: Event.Of<"step.end">, at: number, member: Member.In
     cache_write_1h: tokens.cache_write_1h ?? 0,
     output: tokens.output,
     reported: event.cost ?? null,
-    event: Number(Bun.hash.xxHash64(event.id) >> 11n),
+    event: fingerprint(event, at),
   }
   return priced(row, own)
 }
@@ -66,18 +79,16 @@ function totalsOf(row: Row | undefined): Usage.Totals {
 }
 
 const identity = (row: Row): string => `${row.session}\n${row.key}`
+const origin = (row: Row): string => `${row.event}\n${row.key}`
 
-/**
- * What is stored under the rows' keys, and what their events have booked in any session. A copy keeps its time, so
- * that index finds it: one on the hash would make an import write all over the store.
- */
+/** What is stored under the rows' keys, and what their events have booked in any session. */
 const related = (sql: SqlClient, rows: readonly Row[]): Effect.Effect<Row[], Errors.Store> =>
   Sql.inChunks(rows, (chunk) => {
-    const [times, events] = [chunk.map(({ at }) => at), chunk.map(({ event }) => event)]
+    const events = chunk.map(({ event }) => event)
     const pairs = sql.csv(chunk.map((row) => sql`(${row.session}, ${row.key})`))
     return sql<Row>`WITH wanted (session, key) AS (VALUES ${pairs})
       SELECT request.* FROM wanted JOIN request ON request.session = wanted.session AND request.key = wanted.key
-      UNION ALL SELECT * FROM request WHERE ${sql.in("at", times)} AND ${sql.in("event", events)}`
+      UNION ALL SELECT * FROM request WHERE ${sql.in("event", events)}`
   })
 
 /**
@@ -90,14 +101,14 @@ const book = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Map<string, Usage.Totals>, Errors.Store> {
   const stored = yield* related(sql, rows)
   const before = new Map(stored.map((row) => [identity(row), row]))
-  const owners = new Map(stored.map((row) => [row.event, row.session]))
+  const owners = new Map(stored.map((row) => [origin(row), row.session]))
   /** `undefined` where the request has turned out to be a copy. */
   const after = new Map<string, Row | undefined>()
   for (const row of rows) {
     const id = identity(row)
     if ((after.get(id) ?? before.get(id) ?? row).at > row.at) continue
-    const owner = owners.get(row.event) ?? row.session
-    owners.set(row.event, owner)
+    const owner = owners.get(origin(row)) ?? row.session
+    owners.set(origin(row), owner)
     after.set(id, owner === row.session ? row : undefined)
   }
 

@@ -37,7 +37,9 @@ function step(line: Loose.Fields, session: string, state: State): Draft.Info[] {
   state.reported = `${request}:${figures}`
   const unique = [request, Loose.text(line.uuid)].find(Draft.isUnique)
   const id = Draft.id(unique ? ClaudeEvents.HOST : session, "step.end", `${unique ?? request}:${figures}`)
-  return [{ type: "step.end", id, request, tokens, model }]
+  // Early versions stored a cost of their own.
+  const cost = typeof line.costUSD === "number" && line.costUSD > 0 ? line.costUSD : undefined
+  return [{ type: "step.end", id, request, tokens, model, ...(cost && { cost }) }]
 }
 
 function calls(line: Loose.Fields, session: string): Draft.Info[] {

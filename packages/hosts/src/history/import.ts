@@ -35,15 +35,20 @@ interface Task {
   readonly mark: History.Mark
 }
 
-/** Takes the latest pieces that fit, and the very latest whatever its size, so that the learners always get one. */
+/** One long session may be all that a user has, so the very latest piece may be this many times the allowance. */
+const LATEST_MAY_EXCEED = 4
+
+/** The latest pieces that fit, oldest first. */
 function latest(pieces: readonly Piece.Info[], bytes: number): Piece.Info[] {
   let left = bytes
-  const chosen = pieces.toReversed().filter((piece, index) => {
-    const fits = piece.bytes <= left || (index === 0 && bytes > 0)
-    if (fits) left -= piece.bytes
-    return fits
-  })
-  return chosen.reverse()
+  const chosen = pieces
+    .toSorted((left, right) => right.changedAt - left.changedAt)
+    .filter((piece, index) => {
+      const fits = piece.bytes <= left || (index === 0 && piece.bytes <= bytes * LATEST_MAY_EXCEED)
+      if (fits) left -= piece.bytes
+      return fits
+    })
+  return chosen.sort((left, right) => left.begunAt - right.begunAt)
 }
 
 /** A host writes a request's figures again as they grow, and only the last of them count. */
@@ -67,7 +72,8 @@ export async function run(client: Client, { hosts, env, detailBytes, sideCalls, 
     ...finders.map((find) => find(env, unreadable)),
   ])
   const marks = new Map(stored.map((mark) => [mark.source, mark]))
-  const pieces = found.flat().sort((left, right) => left.changedAt - right.changedAt)
+  // A session comes before its forks, and so keeps the requests that they repeat.
+  const pieces = found.flat().sort((left, right) => left.begunAt - right.begunAt)
 
   const changed = (candidates: readonly Piece.Info[], detail: Transcript.Detail): Task[] =>
     candidates

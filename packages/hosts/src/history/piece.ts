@@ -18,6 +18,7 @@ export interface Info {
   readonly name: string
   /** Changes whenever the piece does. */
   readonly stamp: string
+  readonly begunAt: number
   readonly changedAt: number
   /** May be an estimate. */
   readonly bytes: number
@@ -33,10 +34,19 @@ export const ofTranscripts =
   async (env, unreadable) =>
     (await Transcript.find(format, env)).flatMap((path): Info[] => {
       try {
-        const { size, mtimeMs } = statSync(path)
+        const { size, mtimeMs, birthtimeMs } = statSync(path)
         const read: Info["read"] = (detail, cursor) =>
           Transcript.read(format, path, { detail, cursor: cursor as Transcript.Cursor | undefined })
-        return [{ name: path, stamp: `${size} ${mtimeMs}`, changedAt: mtimeMs, bytes: size, read }]
+        return [
+          {
+            name: path,
+            stamp: `${size} ${mtimeMs}`,
+            begunAt: Math.min(birthtimeMs || mtimeMs, mtimeMs),
+            changedAt: mtimeMs,
+            bytes: size,
+            read,
+          },
+        ]
       } catch (error) {
         unreadable(path, error)
         return []

@@ -107,6 +107,7 @@ function pieces(path: string): Piece.Info[] {
   return [...Map.groupBy(sessions, ({ id }) => id)].map(([id, copies]) => ({
     name: `${path} (${id})`,
     stamp: copies.map(({ messages, updated }) => `${messages} ${updated}`).join(" "),
+    begunAt: copies[0]!.created,
     changedAt: Math.max(...copies.map(({ updated }) => updated)),
     bytes: Math.max(...copies.map(({ messages }) => messages)) * MESSAGE_BYTES,
     read: (detail, cursor) => read(database, copies, detail, Loose.count(cursor)),

@@ -74,7 +74,11 @@ export const layer = Layer.effect(
       const root = Member.keyOf(handover)
       const family = yield* sql<{ offers: string }>`SELECT offers FROM context_session WHERE root = ${root}`
       const offers = family.flatMap((row) => JSON.parse(row.offers) as Tool.Offer[])
-      if (offers.length === 0) return
+      if (
+        offers.length === 0 &&
+        (yield* sql`SELECT 1 AS found FROM import_detail WHERE session = ${root}`).length === 0
+      )
+        return
       const used = yield* usedIn(handover.id, offers)
       // A session that called nothing says nothing of which tools the work needs.
       if (used.size === 0) return
@@ -84,7 +88,14 @@ export const layer = Layer.effect(
           const row = { session: root, root, project, host, at, offers: "[]", steps: 0, learnt: 1 }
           const first = yield* sql`INSERT INTO context_session ${sql.insert(row)}
             ON CONFLICT (session) DO UPDATE SET learnt = 1 WHERE context_session.learnt = 0 RETURNING session`
-          const records = Usage.learn(yield* load(project, host), { offers, used, counts: first.length > 0, at })
+          const known = yield* load(project, host)
+          const imported = yield* sql`SELECT 1 AS found FROM context_session
+            WHERE project = ${project} AND host = ${host} AND learnt = 1 AND offers = '[]' LIMIT ${Usage.UNUSED_SESSIONS}`
+          const lesson = { offers, used, counts: first.length > 0, at }
+          const records =
+            offers.length === 0
+              ? Usage.seed(known, lesson)
+              : Usage.learn(Usage.inherit(known, offers, imported.length), lesson)
           yield* save(records.map((record) => ({ ...record, project, host })))
         }),
       )

@@ -55,6 +55,31 @@ export function learn(records: ReadonlyArray<Record>, { offers, used, counts, at
   })
 }
 
+/** Imported history tells which tools were called, but not which were on offer or how large they are. */
+export function seed(records: ReadonlyArray<Record>, { used, at }: Pick<Lesson, "used" | "at">): Record[] {
+  const unknown = [...used].filter((tool) => !records.some(({ name }) => Offer.covers(name, tool)))
+  return [...records, ...unknown.map((name) => fresh({ name, chars: 0 }))].map((record) =>
+    [...used].some((tool) => Offer.covers(record.name, tool)) ? { ...record, unused: 0, used_at: at } : record,
+  )
+}
+
+/** The first offers that a project sees are taken to have stood in its imported sessions too. Later ones are new. */
+export function inherit(
+  records: ReadonlyArray<Record>,
+  offers: ReadonlyArray<Tool.Offer>,
+  imported: number,
+): ReadonlyArray<Record> {
+  if (records.some(({ chars }) => chars > 0)) return records
+  const unknown = offers.filter((offer) => !records.some(({ name }) => name === offer.name))
+  return [
+    ...records,
+    ...unknown.map((offer) => {
+      const used_at = records.find(({ name }) => Offer.covers(offer.name, name))?.used_at ?? null
+      return { ...fresh(offer), used_at, unused: used_at === null ? imported : 0 }
+    }),
+  ]
+}
+
 export function stateOf(record: Record, all: ReadonlyArray<Record>): Tool.Info["state"] {
   if (isEssential(record.name)) return "essential"
   if (record.kept) return "kept"

@@ -7,6 +7,7 @@ export const ledger = Effect.gen(function* () {
   // `event` is a hash of the ID of the event that gave the figures: a fork's copy of a request has the same one.
   yield* sql`ALTER TABLE request ADD COLUMN event BIGINT`
   yield* sql`ALTER TABLE request ADD COLUMN reported DOUBLE PRECISION`
+  yield* sql`CREATE INDEX request_event ON request (event)`
 
   yield* sql`CREATE TABLE tally (
     session TEXT NOT NULL, kind TEXT NOT NULL, at BIGINT NOT NULL, count BIGINT NOT NULL, tokens BIGINT NOT NULL,
