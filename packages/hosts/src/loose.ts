@@ -16,7 +16,11 @@ export const list = (value: unknown): readonly unknown[] => (Array.isArray(value
 /** An empty string is absent too. */
 export const text = (value: unknown): string | undefined => (typeof value === "string" && value ? value : undefined)
 
-export const count = (value: unknown): number => (Number.isSafeInteger(value) ? Math.max(0, value as number) : 0)
+/** Digits in quotes count too: read as absent, they would be a wrong total with no warning. */
+export function count(value: unknown): number {
+  const number = typeof value === "string" ? Number(value) : value
+  return Number.isSafeInteger(number) ? Math.max(0, number as number) : 0
+}
 
 /** Unix ms from an ISO date. */
 export const time = (value: unknown): number | undefined =>
