@@ -26,7 +26,7 @@ describe("masking", () => {
   /** 200,000 tokens, of which 60,000 can be masked, and which no batch has touched. */
   const longSession = Effect.fnUntraced(function* (model?: string) {
     const host = yield* shim("s1", { model })
-    for (const at of range(30)) host.add(page(at, 8000))
+    for (const at of range(30)) host.add(at % 2 ? page(at, 8000) : file(at))
     for (const at of range(10)) host.add({ ...page(100 + at, 54_000), tool: "skill" })
     expect((yield* host.request).filter(isMasked)).toEqual([])
     return host
@@ -72,7 +72,7 @@ describe("masking", () => {
 
   coreTest("a superseded read goes before one that the agent may still need", function* () {
     yield* set("trim_output", "false")
-    const host = yield* shim("s1", { fixedChars: 600_000 })
+    const host = yield* shim("s1", { fixedChars: 4_000_000 })
     for (const call of [file(1), file(2), file(1, 1, 210), ...range(5).map((at) => page(at, 50))]) host.add(call)
     host.state.idleMs = 6 * MINUTE
     expect((yield* host.request).slice(0, 3).map(isMasked)).toEqual([true, false, false])

@@ -24,8 +24,10 @@ export interface Info {
   readonly index: Sight.Index
   readonly repeats: Repeat.Memory
   /** The files that the agent has edited, and the step of its latest edit. */
-  readonly edited: Set<string>
+  readonly edited: Set<string | undefined>
   editStep: number
+  /** How often the agent has asked for something masked. */
+  unmasked: number
   /** The names that stay in view whatever is masked. */
   readonly names: Set<string>
 }
@@ -55,6 +57,7 @@ export function make(): Info {
     repeats: Repeat.make(),
     edited: new Set(),
     editStep: -1,
+    unmasked: 0,
     names: new Set(),
   }
 }
@@ -123,6 +126,7 @@ function add(view: Info, arrival: Arrival, { reading, sheet, wanted }: Study, cu
     superseded: false,
   }
   Output.show(output, cut)
+  if (output.undoes === "mask") view.unmasked++
   for (const target of cut?.targets ?? []) pin(view, output, target)
   if (reading.path !== undefined && !call.error) supersede(view, reading.path, output, call.kind)
   if (reading.written !== undefined && reading.written.length <= MAX_OUTPUT_CHARS) {
@@ -130,7 +134,7 @@ function add(view: Info, arrival: Arrival, { reading, sheet, wanted }: Study, cu
     Sight.add(view.index, { ref, label: "what you wrote", written: true, rows: written })
   }
   if (reading.change === "edit") view.editStep = step
-  if (reading.change === "edit" && reading.path !== undefined) view.edited.add(reading.path)
+  if (reading.change === "edit") for (const path of [reading.path, ...CallArguments.paths(call)]) view.edited.add(path)
   Sight.add(view.index, output.source)
   Repeat.note(view.repeats, arrival, reading, output)
   view.outputs.push(output)

@@ -74,7 +74,7 @@ export const feature: Feature.Create = (shim) => {
     async ask(question) {
       const found = shim.find(session)
       const request = found && { ...shim.origin(found), ...question }
-      return request && plans.quickly((client, signal) => client.context.next(request, { signal }), !question.hidden)
+      return request && plans.quickly((client, signal) => client.context.next(request, { signal }), !question.token)
     },
   }))
   return host.line === "2.x" ? onCurrent(host.context, keeperOf) : onV1(host.client, shim, keeperOf)

@@ -4,7 +4,7 @@ export * as ToolText from "./tool-text"
 
 /** Each namespace of the Code Mode catalog starts with a line like `- github (40 tools)`. */
 const NAMESPACE = /^- (\S+) \(\d+ tools?[^\n]*(?:\n[^\n-][^\n]*)*/gm
-const CATALOG = /^# Code Mode\n\n(?:[^\n]+\n\n){1,6}?## Code Mode tools[^\n]*\n(?:\n[^\n]+)*\n{0,2}/m
+const CATALOG = /^# Code Mode\n[^]{0,4000}?\n## Code Mode tools[^\n]*\n(?:\n[^\n]+)*\n{0,2}/m
 const CATALOG_UPDATE = /^The Code Mode tool catalog has changed\./
 const NEW_TOOL = /^ {2}- tools(?:\.([\w$]+)|\["([^"]+)"\])/gm
 const EXECUTE_ADVICE = /^When you create a worktree [^\n]*`execute`[^\n]*/m

@@ -10,11 +10,14 @@ import { Outputs } from "./outputs"
 
 export type Question = Omit<Context.Request, keyof Event.Origin>
 
+/** No service knows this token, so one that is up says so at once, and only then is the whole history sent. */
+const LOST = "lost"
+
 export interface Options {
   readonly notes: Iterable<Memory.Note>
   /** Must have stored the note when it returns. */
   readonly keep: (note: Memory.Note) => void
-  /** Gives nothing when the service does not answer in time. It never rejects. */
+  /** Gives nothing when the service does not answer in time. It never rejects. One with no token may take longer. */
   readonly ask: (question: Question) => Promise<Context.Answer | undefined>
 }
 
@@ -40,7 +43,7 @@ export function create({ notes, keep, ask }: Options): Interface {
   const { entries, byRef } = outputs
   let offers: ReadonlyArray<Tool.Offer> = []
   /** What the service has: its token, and the offers that it knows. */
-  let told: { readonly token: string; readonly offers: string } | undefined
+  let told: { readonly token: string; readonly offers?: string } | undefined
   let returned = false
   let wayBack = true
 
@@ -75,7 +78,7 @@ export function create({ notes, keep, ask }: Options): Interface {
   async function consult(history: History.Info, known: number): Promise<Context.Answer | undefined> {
     const offered = JSON.stringify(offers)
     const { token, offers: toldOffers } = told ?? {}
-    told = undefined
+    told = { token: LOST }
     const answer = await ask({
       ...Outputs.tell(entries, token === undefined ? 0 : known, history),
       token,
@@ -85,9 +88,10 @@ export function create({ notes, keep, ask }: Options): Interface {
       hidden: memory.hidden,
       returned,
     })
-    if (answer?.token === undefined) return answer && token !== undefined ? consult(history, 0) : undefined
-    told = { token: answer.token, offers: offered }
-    return answer
+    if (answer?.token !== undefined) told = { token: answer.token, offers: offered }
+    if (!answer || answer.token !== undefined || token === undefined) return answer
+    told = undefined
+    return consult(history, 0)
   }
 
   function apply(shown: ReadonlyArray<Outputs.Entry>, { slots }: History.Info): void {
@@ -97,7 +101,7 @@ export function create({ notes, keep, ask }: Options): Interface {
   return {
     async prepare(history) {
       // A compaction or an undo has taken outputs away.
-      if (Outputs.rewind(outputs, history)) told = undefined
+      if (Outputs.rewind(outputs, history)) told = { token: LOST }
       const known = entries.length
       Outputs.extend(outputs, history, memory)
       ;({ offers, wayBack } = history)

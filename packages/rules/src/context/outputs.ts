@@ -7,6 +7,8 @@ import type { Memory } from "./memory"
 
 /** Of a history that is told anew, only this much of the latest text goes along, so that the agent never waits long. */
 const MAX_TOLD_CHARS = 1_500_000
+/** Taking in an output costs the service about as much as this much text. */
+const OUTPUT_CHARS = 1000
 /** The service needs only a call's paths and the lines it wrote. */
 const MAX_INPUT_CHARS = 200_000
 
@@ -80,7 +82,7 @@ export function tell(
     const input = room > 0 ? slot.input() : undefined
     const inputChars = JSON.stringify(input ?? null).length
     const open = cut?.masked_from === undefined
-    room -= Math.min(inputChars, MAX_INPUT_CHARS) + (open ? (text?.length ?? 0) : 0)
+    room -= OUTPUT_CHARS + Math.min(inputChars, MAX_INPUT_CHARS) + (open ? (text?.length ?? 0) : 0)
     const told = room > 0 && inputChars <= MAX_INPUT_CHARS
     outputs.push({
       ref,

@@ -21,11 +21,14 @@ const RECALL_CHANCE = {
   /** Lines that it read for an edit which it has not made yet. */
   gathered: 0.6,
   /** Lines of other files, read before its latest edit. */
-  passed: 0.2,
+  passed: 0.35,
 }
 
 /** Past this age the chance falls off. */
-const FADING_STEPS = 12
+const FADING_STEPS = 20
+const CAUTION_PER_RECALL = 0.5
+/** A pause that outlasts the cache mostly ends the piece of work that the outputs were for. */
+const CAUTION_AFTER_PAUSE = 0.15
 
 export interface Result {
   readonly outputs: ReadonlyArray<Output.Info>
@@ -57,6 +60,8 @@ export function run(view: View.Info, step: number, end: number, outlook: Batch.O
 function candidates(view: View.Info, step: number, end: number, outlook: Batch.Outlook): Candidate[] {
   const found: Candidate[] = []
   const leaving = new Set<Output.Info>()
+  // An agent that keeps asking for masked output is not the usual one.
+  const caution = (1 + view.unmasked * CAUTION_PER_RECALL) * (outlook.cold ? CAUTION_AFTER_PAUSE : 1)
   let offset = end
   for (let at = view.outputs.length - 1; at >= 0; offset -= view.outputs[at--]!.gapChars) {
     const output = view.outputs[at]!
@@ -69,7 +74,7 @@ function candidates(view: View.Info, step: number, end: number, outlook: Batch.O
       offset,
       savedChars,
       wholeChars: output.chars,
-      recallChance: recallChance(view, output) * Math.min(1, FADING_STEPS / (step - output.step)),
+      recallChance: recallChance(view, output) * Math.min(1, FADING_STEPS / (step - output.step)) * caution,
     }
     if (savedChars < MIN_SAVED_CHARS || Batch.worth(candidate, outlook) <= 0) continue
     found.push(candidate)
