@@ -223,6 +223,7 @@ describe("templates", () => {
       "a package that the failure did not name",
       [bad("npm test", "Please run npm install helper"), ok("npm install helper"), ok("npm test")],
     ],
+    ["one task's package", [bad("npm install lodash", "Unsupported URL Type"), ok("pnpm add lodash")]],
     ["a bare make", [bad("make test", "make: *** No rule to make target 'test'.  Stop.", 2), ok("make")]],
     ["a build in place of tests", [NO_SCRIPT, ok("npm run build")]],
     ["snapshots written anew", [bad("npm test", "1 snapshot failed"), ok("UPDATE_SNAPSHOTS=1 npm test")]],
@@ -392,6 +393,7 @@ describe("a proposal", () => {
 
   test.each([
     "Use `npm run check-types` instead of `npm run typecheck`.",
+    "Type checking in this repo is done with `npm run check-types`, not `npm run typecheck`.",
     "There is no `typecheck` script; use `npm run check-types` for type-checking.",
     "`npm run typecheck` doesn't exist here, so run `npm run check-types`.",
   ])("may name what failed, in any shape of answer: %s", (text) => {
@@ -407,6 +409,8 @@ describe("a proposal", () => {
   test.each([
     ["advises what failed", "Run `npm run check-types` and then `npm run typecheck`."],
     ["turns the fix around", "Use `npm run typecheck` instead of `npm run check-types`."],
+    ["invents a port", "Run `npm run check-types` on port 8080."],
+    ["turns it around with a not", "Use `npm run typecheck`, not `npm run check-types`."],
     ["leaves a subcommand out", "Use `npm check-types`."],
   ])("is dropped when it %s", (_, text) => expect(keptOf({ facts: [text] })).toEqual([]))
 

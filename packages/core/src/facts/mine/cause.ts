@@ -30,6 +30,7 @@ const SOURCES: ReadonlyArray<readonly [Info["kind"], string]> = [
   ["program", String.raw`^\S{0,40}sh: (?:line \d{1,6}: )?${NAME}: No such file or directory`],
   ["program", String.raw`^(?:zsh|\(eval\)):(?:\d{1,6}:)? no such file or directory: ${NAME}$`],
   ["program", `${NAME} is not recognized as `],
+  ["program", "launch: Executable doesn't exist"],
   ["mode", String.raw`^\S{0,40}sh: (?:line \d{1,6}: |\d{1,6}: )?${NAME}: Permission denied`],
   ["task", `(?:[Mm]issing script:|No rule to make target|no such (?:sub)?command:|Script not found) ${NAME}${END}`],
   ["task", `(?:Command|Task) ${NAME} not found`],
@@ -55,7 +56,7 @@ const SOURCES: ReadonlyArray<readonly [Info["kind"], string]> = [
 ]
 /** Cheap, and true of every line that a pattern matches. Most outputs have none, and a hook may be waiting. */
 const HINT =
-  /not (?:found|recog|set|defined|load|find)|no (?:such|rule|module|attr)|denied|missing|required|requires|unset|must be|unbound|Error|env(?:ironment)? var|unrecognized|unknown|unexpected|EBADENGINE|release|refused/i
+  /not (?:found|recog|set|defined|load|find)|no (?:such|rule|module|attr)|denied|missing|required|requires|unset|must be|unbound|Error|env(?:ironment)? var|unrecognized|unknown|unexpected|EBADENGINE|release|Executable|refused/i
 const PATTERNS = SOURCES.map(([kind, source]) => [kind, new RegExp(source, "m")] as const)
 
 const TASK_FAULT =

@@ -136,7 +136,7 @@ const isNamedBy = (fault: Attempt.Fault, run: Invocation.Info): boolean =>
 function areTwins(a: Invocation.Info, b: Invocation.Info): boolean {
   const [first, second] = [a, b].map((run) => Invocation.tool(run.launcher[0]!).replace(/[\d.]+$/, ""))
   const related = first === second || TWINS.some((twins) => twins.includes(first!) && twins.includes(second!))
-  const bothInstall = first !== second && Invocation.installs(a) && Invocation.installs(b)
+  const bothInstall = first !== second && [a, b].every((run) => Invocation.installs(run) && targets(run).length === 0)
   return related && (bothInstall || a.launcher.slice(1).join() === b.launcher.slice(1).join())
 }
 

@@ -114,7 +114,7 @@ export function lessons(answer: string, asked: readonly Case[]): Lesson.Info[] {
 }
 
 function lessonOf(advice: string, { changed, proof, trigger, evidence, works, folder }: Case): Lesson.Info | undefined {
-  const prose = Prose.read(advice)
+  const prose = Prose.read(advice, evidence.error)
   if (!prose) return undefined
   const hasFailed = (command: string): boolean => Verifier.isPartOf(command, trigger.command.split(" "))
   const quoted = [...prose.advised, ...prose.blamed.filter((command) => !hasFailed(command))]

@@ -11,7 +11,7 @@ export interface Info {
   readonly blamed: readonly string[]
 }
 
-const BLAMES_NEXT = /\b(?:instead of|rather than|(?:there is|has) no|if|when)(?: the| plain| running)? $/i
+const BLAMES_NEXT = /\b(?:instead of|rather than|(?:there is|has) no|if|when)(?: the| plain| running)? $|^, not $/i
 const BLAMES_LAST =
   /^ (?:script |task |target |command )?(?:fails|(?:is|does)(?: not|n't) (?:installed|found|available|defined|exist|work))\b/i
 /** The only places for "no" and "not": they say how things are, and cannot forbid. */
@@ -20,13 +20,15 @@ const ABSENCE =
 
 export const quotedIn = (text: string): string[] => text.split("`").filter((_, index) => index % 2 === 1)
 
-/** Nothing, when the text outside its backticks is more than the vocabulary allows. */
-export function read(text: string): Info | undefined {
+/** Nothing, when the text outside its backticks is more than the vocabulary allows. It may name a port that `error` names. */
+export function read(text: string, error: string): Info | undefined {
   const parts = text.split("`")
   const around = parts.filter((_, index) => index % 2 === 0).map((part) => part.replaceAll("’", "'"))
   const prose = around
-    .map((part) => part.replaceAll(ABSENCE, "is missing"))
+    .map((part) => part.replaceAll(ABSENCE, "is missing").replace(/^, not $/, "instead of"))
     .join(" ")
+    .replaceAll(/\bport (\d{2,5})\b/g, (named, port: string) => (error.includes(`:${port}`) ? "port" : named))
+    .replaceAll(/\b(?:e\.g|i\.e)\./g, "as")
     .replaceAll(/\bmake sure\b/gi, "ensure")
     .replaceAll(/'s\b|\.js\b|[—–]|(?<=[a-z])-(?=[a-z])| - /g, " ")
   const words = prose.match(/[a-z]+/gi) ?? []
