@@ -21,7 +21,7 @@ const dates = (options: Intl.DateTimeFormatOptions): ((at: number) => string) =>
 
 export const count = numbers({ maximumFractionDigits: 0 })
 export const compact = numbers({ notation: "compact", maximumFractionDigits: 1 })
-export const percent = numbers({ style: "percent", maximumSignificantDigits: 2 })
+export const percent = numbers({ style: "percent", maximumFractionDigits: 1 })
 export const axisUsd = numbers({ style: "currency", currency: "USD", notation: "compact", maximumSignificantDigits: 3 })
 const dayAndTime = dates({ month: "short", day: "numeric", hour: "2-digit", minute: "2-digit" })
 export const date = dates({ dateStyle: "medium" })

@@ -6,8 +6,9 @@ import { Connect } from "@tenure/client/link/connect"
 import { Command } from "@tenure/hosts/command"
 import { Poll } from "@tenure/hosts/rehearsal/poll"
 import { users } from "../../cli/test/user"
-import { noChromium } from "./browser"
-import { originOf, request } from "./sample"
+import { freshPostgres, noPostgres } from "../../core/test/postgres/server"
+import { noChromium, settled } from "./browser"
+import { originOf, request, teachTools, work } from "./sample"
 import { visits } from "./visit"
 
 const { tab } = visits()
@@ -53,3 +54,26 @@ test.skipIf(noChromium)(
   },
   600_000,
 )
+
+test.skipIf(noChromium || noPostgres)("a team's node on PostgreSQL serves every view", async () => {
+  const { spawn, home } = user()
+  spawn(["serve", "--port", "0"], { TE_DATABASE_URL: await freshPostgres() })
+  const { client, info } = await Poll.until("the node", () => Connect.running(home))
+  await teachTools(client)
+  await work(client, originOf("shared"), 3)
+  const { page } = await tab(info.url)
+  await page.getByLabel("Your token").fill((await client.token.create({ name: "office", role: "admin" })).token)
+  await page.keyboard.press("Enter")
+  const views = {
+    Overview: "Unused tools hidden",
+    shared: "Hid 3 unused tools",
+    Facts: "No facts yet",
+    Tools: "3 hidden",
+  }
+  for (const [name, text] of Object.entries(views)) {
+    await page.getByRole("link", { name }).click()
+    await page.getByText(text).waitFor()
+    await settled(page)
+    expect(await page.getByText("This could not be loaded").count()).toBe(0)
+  }
+})

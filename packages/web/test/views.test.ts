@@ -124,7 +124,7 @@ describe.skipIf(noChromium)("the dashboard", () => {
     await loop(client, origin)
     const page = await visit(sessionRoute(origin))
     await settled(page)
-    expect(await panel(page, "Events").locator("tbody tr").allInnerTexts()).toEqual(
+    expect((await panel(page, "Events").locator("tbody tr").allInnerTexts()).toSorted()).toEqual(
       [
         /^Cache miss.*The cache expired.*\t46\t\$0\.\d\d$/s,
         /^Cut.*Hid 3 unused tools.*About 7,975 tokens/s,
@@ -246,6 +246,8 @@ describe.skipIf(noChromium)("the dashboard", () => {
       for (const route of routes) {
         await page.goto(`${url}/#${new URLSearchParams(route).toString()}`)
         await settled(page)
+        // A colour half-way to the other theme is neither theme's.
+        await page.evaluate(() => document.getAnimations().forEach((animation) => animation.cancel()))
         const found = await page.evaluate(async () => ({
           scheme: getComputedStyle(document.documentElement).colorScheme,
           width: document.documentElement.scrollWidth,

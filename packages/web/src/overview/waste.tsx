@@ -8,6 +8,7 @@ import { Prose } from "../ui/prose"
 import { Tag } from "../ui/tag"
 import { Amount, Bar } from "./amount"
 
+const MIN_NAMED_SHARE = 0.001
 const WHOLLY_STUDIED_SHARE = 0.95
 
 export function Waste({ report: { waste, studied_cost, total } }: { readonly report: Report.Info }): ReactNode {
@@ -27,7 +28,8 @@ export function Waste({ report: { waste, studied_cost, total } }: { readonly rep
                   </Text>{" "}
                   <Text span size="xs" c="dimmed">
                     {Format.plural(count, "case")}
-                    {cost > 0 && `, ${Format.percent(cost / total.known_cost)} of spend`}
+                    {cost > total.known_cost * MIN_NAMED_SHARE &&
+                      `, ${Format.percent(cost / total.known_cost)} of spend`}
                   </Text>
                 </>
               }
