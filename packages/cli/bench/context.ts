@@ -1,5 +1,7 @@
 // What a request waits for its plan and its cuts, with the real shim and service: bun bench/context.ts [SAMPLES]
 // The host is left out, since real opencode takes minutes to reach 2,000 steps. `bench/shim.ts` times inside it.
+import { DaemonFile } from "@tenure/client/link/daemon-file"
+import { Exchange } from "@tenure/hosts/hook/exchange"
 import { Yardstick } from "@tenure/hosts/rehearsal/yardstick"
 import type { Api } from "../../plugin/src/current/api"
 import { Request } from "../../plugin/src/current/request"
@@ -112,6 +114,25 @@ for (const steps of [10, 2000]) {
     }
   }
 }
+// Claude Code has a result trimmed in the one hook that also reports it and asks for the plan.
+const address = DaemonFile.read(rehearsal.sandbox.tenureHome)!
+const place = { session_id: "bench", cwd: rehearsal.sandbox.project }
+async function hook(payload: object): Promise<{ readonly output?: string }> {
+  const { url, init } = Exchange.request(address, "claude", {}, JSON.stringify({ ...place, ...payload }))
+  return (await fetch(url, init)).json() as Promise<object>
+}
+await hook({ hook_event_name: "SessionStart", transcript_path: rehearsal.sandbox.write("history/bench.jsonl", "") })
+for (let sample = 0; sample < WARM_UP + SAMPLES; sample++) {
+  const { input, output } = log(serial++, OUTPUT_CHARS)
+  const call = { tool_name: "Bash", tool_use_id: `use_${serial}`, tool_input: input, tool_response: output }
+  await Bun.sleep(10)
+  const ms = await Yardstick.time(async () => {
+    const reply = await hook({ hook_event_name: "PostToolUse", ...call, replaceable: true })
+    if (!reply.output) throw new Error("The log was not trimmed.")
+  })
+  if (sample >= WARM_UP) (cases["Claude Code's hook, with a 30 KB log"] ??= []).push(ms)
+}
+
 const { parts } = await client.context.saving({})
 if (!parts.some(({ mechanism, tokens }) => mechanism === "trim" && tokens > 0)) throw new Error("Nothing was trimmed.")
 await shim.close(undefined)

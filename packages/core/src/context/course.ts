@@ -35,6 +35,11 @@ export function make(): Info {
   return { view: View.make(), end: 0, cachedChars: 0, batchStep: -Infinity, shares }
 }
 
+/** About how much text the course holds: a trimmed output is held whole, a masked one not at all. */
+export function heldChars({ end, shares }: Info): number {
+  return end + shares.trim.savedChars
+}
+
 /** Counts in an output that the view has just taken. One that was `sent` before is in the cache. */
 export function extend(course: Info, output: Output.Info, sent: boolean = false): Output.Info {
   const { trim, mask } = course.shares

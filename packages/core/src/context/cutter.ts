@@ -9,6 +9,7 @@ import { General } from "../setting/general"
 import { Course } from "./course"
 import { Enrolment } from "./enrolment"
 import { Batch } from "./mask/batch"
+import { Release } from "./release"
 import { Accounts } from "./saving/accounts"
 import { CutLog } from "./saving/cut-log"
 import { Tally } from "./saving/tally"
@@ -20,7 +21,7 @@ import { Turn } from "./turn"
 
 /** Sessions are held in memory up to these limits. One that is let go is rebuilt from its host's history. */
 const MAX_SESSIONS = 64
-const MAX_HELD_CHARS = 24_000_000
+const MAX_HELD_CHARS = 12_000_000
 
 export interface Interface {
   readonly next: (request: Request) => Effect.Effect<Answer, Errors.Store>
@@ -47,13 +48,15 @@ export const layer = Layer.effect(
     /** Latest last. */
     const sessions = new Map<string, Held>()
 
+    yield* Release.atHandover("cuts", sessions)
+
     function hold(key: string, held: Held): void {
       Recent.keep(sessions, key, held, MAX_SESSIONS)
-      let chars = sessions.values().reduce((total, { course }) => total + course.end, 0)
+      let chars = sessions.values().reduce((total, { course }) => total + Course.heldChars(course), 0)
       for (const [other, { course }] of sessions) {
         if (chars <= MAX_HELD_CHARS || other === key) return
         sessions.delete(other)
-        chars -= course.end
+        chars -= Course.heldChars(course)
       }
     }
 

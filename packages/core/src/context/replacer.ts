@@ -13,6 +13,7 @@ import { General } from "../setting/general"
 import { Enrolment } from "./enrolment"
 import { Output } from "./output"
 import { CutLog } from "./saving/cut-log"
+import { Release } from "./release"
 import type { Marks } from "./saving/marks"
 import { ContextSettings } from "./settings"
 import { Subject } from "./subject"
@@ -21,7 +22,7 @@ import { View } from "./view"
 
 const MAX_SESSIONS = 64
 /** Here a view only has to notice a call that is made again, so it starts anew past this many outputs. */
-const MAX_OUTPUTS = 100
+const MAX_OUTPUTS = 50
 
 /** Where an output's original is kept for the agent to read. */
 export interface Original {
@@ -64,6 +65,7 @@ export const layer = Layer.effect(
     const tools = yield* Tools.Service
     const subjectOf = yield* Subject.make
     const sessions = new Map<string, Held>()
+    yield* Release.atHandover("replacements", sessions)
 
     const open = Effect.fnUntraced(function* (origin: Event.Origin) {
       const subject = yield* subjectOf(origin)
