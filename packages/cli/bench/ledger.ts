@@ -18,6 +18,7 @@ const [tenure, ccusage] = [await Compile.executable(), await Ccusage.program()]
 
 interface Run {
   readonly ms: number
+  readonly cpuMs: number
   readonly bytes: number
   readonly out: string
 }
@@ -39,10 +40,11 @@ async function run({ env, project }: Sandbox.Interface, ...command: string[]): P
   const [out, exit] = await Promise.all([child.stdout.text(), child.exited])
   clearInterval(watch)
   if (exit !== 0) throw new Error(`${command.join(" ")} failed`)
-  return { ms: performance.now() - began, bytes, out }
+  return { ms: performance.now() - began, cpuMs: Number(child.resourceUsage()!.cpuTime.total) / 1000, bytes, out }
 }
 
 const median = (runs: readonly Run[]): number => Yardstick.summarise(runs.map(({ ms }) => ms)).p50
+const cpu = (runs: readonly Pick<Run, "cpuMs">[]): number => Math.round(Math.min(...runs.map(({ cpuMs }) => cpuMs)))
 const megabytes = (runs: readonly Pick<Run, "bytes">[]): number =>
   Math.round(Math.max(...runs.map(({ bytes }) => bytes)) / 1e6)
 
@@ -52,32 +54,36 @@ async function repeat(sandbox: Sandbox.Interface, command: string): Promise<Run[
   return runs
 }
 
-const servicePeak = ({ tenureHome }: Sandbox.Interface): { bytes: number } => ({
-  bytes: peak(JSON.parse(readFileSync(`${tenureHome}/daemon.json`, "utf8")).pid),
-})
+async function serviceUse({ tenureHome }: Sandbox.Interface): Promise<Pick<Run, "bytes" | "cpuMs">> {
+  const { client } = (await Connect.running(tenureHome))!
+  const { pid } = JSON.parse(readFileSync(`${tenureHome}/daemon.json`, "utf8"))
+  const seconds = /^process_cpu_seconds_total (.*)/m.exec(await client.service.metrics())![1]
+  return { bytes: peak(pid), cpuMs: Number(seconds) * 1000 }
+}
 
 async function besideCcusage(): Promise<void> {
   await using sandbox = Sandbox.create()
   sandbox.defer(() => sandbox.run([tenure, "stop"]))
   const history = ClaudeHistory.write(sandbox.home, HISTORY_BYTES, STEPS)
-  const [passes, imports, services]: [Run[], Run[], { bytes: number }[]] = [[], [], []]
+  const [passes, imports, services]: [Run[], Run[], Pick<Run, "bytes" | "cpuMs">[]] = [[], [], []]
   for (let round = 0; round < ROUNDS; round++) {
     await run(sandbox, tenure, "stop")
     rmSync(sandbox.tenureHome, { recursive: true, force: true })
     passes.push(await run(sandbox, ccusage, "claude", ...Ccusage.DAILY))
     imports.push(await run(sandbox, tenure, "import", "--json"))
-    services.push(servicePeak(sandbox))
+    services.push(await serviceUse(sandbox))
   }
   const row = (runs: readonly Run[]) => ({
     ms: Math.round(median(runs)),
     "times ccusage": Number((median(runs) / median(passes)).toFixed(3)),
+    "CPU ms": cpu(runs),
     "peak MB": megabytes(runs),
   })
   console.log(`${(history.bytes / 1e9).toFixed(2)} GB: ${history.sessions} sessions of ${STEPS} requests`)
   console.table({
     [`ccusage ${Ccusage.PIN.version}, one pass`]: row(passes),
     "tenure import, the first": row(imports),
-    "  its service": { "peak MB": megabytes(services) },
+    "  its service": { "CPU ms": cpu(services), "peak MB": megabytes(services) },
     "tenure import, again": row(await repeat(sandbox, "import")),
     "tenure report": row(await repeat(sandbox, "report")),
   })

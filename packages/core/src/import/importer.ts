@@ -28,16 +28,17 @@ export interface Interface {
 
 export class Service extends Context.Service<Service, Interface>()("@tenure/Importer") {}
 
+/** The memory that a batch passes through, with its learners. */
+const BATCH_BYTES = { usage: 10e6, all: 50e6 }
+
 type Step = Event.Of<"step.end">
 
 // Nearly all are steps, and interpreted, the check of one would take longer than storing it.
-const Step = Event.Info.members.find((member) => member.fields.type.literal === "step.end")!
+const Step = Schema.toType(Event.Info.members.find((member) => member.fields.type.literal === "step.end")!)
 enable(Step.ast)
-const [decodeStep, decodeOther] = [Schema.decodeUnknownOption(Step), Schema.decodeUnknownOption(Event.Info)]
+const [decodeStep, decodeAny] = [Schema.decodeUnknownOption(Step), Schema.decodeUnknownOption(Event.Info)]
 const decode = (event: unknown): Event.Info | undefined =>
-  Option.getOrUndefined<Event.Info>(
-    (event as Partial<Event.Info> | null)?.type === "step.end" ? decodeStep(event) : decodeOther(event),
-  )
+  Option.getOrUndefined(decodeStep(event)) ?? Option.getOrUndefined(decodeAny(event))
 
 /** The steps that tell a session's start, its end and its latest model. */
 function outline(steps: readonly Step[], timeOf: (step: Step) => number): Step[] {
@@ -163,6 +164,7 @@ export const layer = Layer.effect(
     }, sql.withTransaction)
 
     const add: Interface["add"] = Effect.fn("Importer.add")(function* (batch) {
+      yield* Heap.makeRoom(BATCH_BYTES[batch.detail])
       const parts = batch.parts.map(({ mark, events }) => ({
         mark,
         events: events.map(decode).filter((event) => event !== undefined),
@@ -182,7 +184,6 @@ export const layer = Layer.effect(
       const sessions = yield* store(batch, valid.filter(kept), projectIds, marked)
       // Whoever imports goes on to look at what was learnt.
       if (batch.detail === "all") yield* jobs.drain
-      yield* Heap.tidy
       return { sessions, skipped: batch.parts.reduce((sum, part) => sum + part.events.length, 0) - valid.length }
     })
 

@@ -62,11 +62,12 @@ export function price(event: Event.Of<"step.end">, at: number, member: Member.In
   return priced(row, own)
 }
 
+const isUsed = (tokens: Tokens): boolean => Price.contextOf(tokens) + tokens.output > 0
+
 /** A title is the host's doing, not the agent's, and not every host reports it: it stays out of a session's totals. */
 function totalsOf(row: Row | undefined): Usage.Totals {
   if (!row || row.purpose === "title") return Usage.none
   const { input, cache_read, cache_write, cache_write_1h, output, cost } = row
-  const used = input + cache_read + cache_write + output > 0
   return {
     input,
     cache_read,
@@ -74,22 +75,26 @@ function totalsOf(row: Row | undefined): Usage.Totals {
     cache_write_1h,
     output,
     cost: cost ?? 0,
-    unpriced: Number(cost === null && used),
+    unpriced: Number(cost === null && isUsed(row)),
   }
 }
 
 const identity = (row: Row): string => `${row.session}\n${row.key}`
 const origin = (row: Row): string => `${row.event}\n${row.key}`
 
-/** What is stored under the rows' keys, and what their events have booked in any session. */
-const related = (sql: SqlClient, rows: readonly Row[]): Effect.Effect<Row[], Errors.Store> =>
+const underKeys = (sql: SqlClient, rows: readonly Row[]): Effect.Effect<Row[], Errors.Store> =>
   Sql.inChunks(rows, (chunk) => {
-    const events = chunk.map(({ event }) => event)
     const pairs = sql.csv(chunk.map((row) => sql`(${row.session}, ${row.key})`))
     return sql<Row>`WITH wanted (session, key) AS (VALUES ${pairs})
-      SELECT request.* FROM wanted JOIN request ON request.session = wanted.session AND request.key = wanted.key
-      UNION ALL SELECT * FROM request WHERE ${sql.in("event", events)}`
+      SELECT request.* FROM wanted JOIN request ON request.session = wanted.session AND request.key = wanted.key`
   })
+
+/** What the rows' events have booked, in any session. */
+const fromEvents = (sql: SqlClient, rows: readonly Row[]): Effect.Effect<Row[], Errors.Store> =>
+  Sql.inChunks(
+    rows.map(({ event }) => event),
+    (events) => sql<Row>`SELECT * FROM request WHERE ${sql.in("event", events)}`,
+  )
 
 /**
  * Stores requests, the latest figures winning under each key, and returns how each session's totals change. A request
@@ -97,9 +102,12 @@ const related = (sql: SqlClient, rows: readonly Row[]): Effect.Effect<Row[], Err
  */
 const book = Effect.fnUntraced(function* (
   sql: SqlClient,
+  known: ReadonlyMap<string, Member.Info>,
   rows: readonly Row[],
 ): Effect.fn.Return<Map<string, Usage.Totals>, Errors.Store> {
-  const stored = yield* related(sql, rows)
+  // A session that has used nothing has no figures to replace, and an import is mostly of those.
+  const replacing = rows.filter(({ session, purpose }) => purpose === "title" || isUsed(known.get(session)!))
+  const stored = [...(yield* underKeys(sql, replacing)), ...(yield* fromEvents(sql, rows))]
   const before = new Map(stored.map((row) => [identity(row), row]))
   const owners = new Map(stored.map((row) => [origin(row), row.session]))
   /** `undefined` where the request has turned out to be a copy. */
@@ -140,7 +148,7 @@ export const charge = (
   known: Map<string, Member.Info>,
   rows: readonly Row[],
 ): Effect.Effect<Member.Info[], Errors.Store> =>
-  Effect.map(book(sql, rows), (changes) =>
+  Effect.map(book(sql, known, rows), (changes) =>
     Array.from(changes, ([key, change]) => {
       const member = { ...known.get(key)!, ...Usage.add(known.get(key)!, change) }
       known.set(key, member)

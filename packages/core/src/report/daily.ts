@@ -20,6 +20,7 @@ export const SPEND = "spend"
 export const TITLE = "title"
 
 const SESSIONS_PER_TRANSACTION = 100
+const PAGE_BYTES = 10e6
 /** Each zone's days are kept up to date. One more takes the place of the oldest. */
 const MAX_ZONES = 8
 
@@ -83,7 +84,7 @@ export const layer = Layer.effect(
         sql,
         requests.filter(({ session, at }) => at >= since.get(session)!).map(({ at }) => at),
       )
-      if (stale.length === SESSIONS_PER_TRANSACTION) yield* Heap.tidy
+      if (stale.length === SESSIONS_PER_TRANSACTION) yield* Heap.makeRoom(PAGE_BYTES)
       return stale.length
     })
 
