@@ -60,3 +60,19 @@ test("doctor reports a window that is no number, and events that were set aside"
 test("with --json a usage error leaves standard output empty", async () => {
   expect(await user().run(["sessions", "--json", "--limit", "few"])).toMatchObject({ code: 1, out: "" })
 })
+
+test("a project's settings follow it when it gains a remote, until they are removed", async () => {
+  const { project, run, json } = user()
+  const git = (...args: string[]) => Bun.spawnSync(["git", ...args], { cwd: project })
+  const sideCalls = async () => {
+    await run(["stop"])
+    return (await json(["config", "get", "side_calls"], path)).value
+  }
+  const path = { PATH: process.env.PATH }
+  git("init")
+  await run(["config", "set", "side_calls", "false", "--project"], path)
+  git("remote", "add", "origin", "https://example.com/acme/shop.git")
+  expect(await sideCalls()).toBe(false)
+  await run(["config", "unset", "side_calls", "--project"], path)
+  expect(await sideCalls()).toBe(true)
+})

@@ -34,7 +34,8 @@ const EXPIRE_EVERY_MS = 2000
 const foundation = Layer.mergeAll(Planner.layer, Overview.layer, SideCalls.layer, Sender.layer).pipe(
   Layer.provideMerge(Layer.mergeAll(Journal.layer, Timer.layer, Sessions.layer, Calls.layer)),
   Layer.provideMerge(Layer.mergeAll(Handovers.layer, Tombstones.layer)),
-  Layer.provideMerge(Layer.mergeAll(Members.layer, Settings.layer, Projects.layer, Jobs.layer, Dispatch.layer)),
+  Layer.provideMerge(Layer.mergeAll(Members.layer, Projects.layer, Jobs.layer, Dispatch.layer)),
+  Layer.provideMerge(Settings.layer),
 )
 
 const guard = Layer.mergeAll(Guard.layer, Budget.layer, Routes.layer).pipe(

@@ -63,7 +63,7 @@ coreTest("secrets and variables that are no settings are never stored", function
 coreTest("resume: false admits without waking", function* () {
   const journal = yield* Journal.Service
   let wakes = 0
-  journal.listen(() => Effect.sync(() => void wakes++))
+  journal.listen(() => Effect.sync(() => wakes++))
   yield* journal.admit([event("prompt")], { resume: false })
   expect(wakes).toBe(0)
   yield* journal.admit([event("prompt"), event("prompt")])

@@ -20,7 +20,7 @@ const MAX_STATED = 1e10
 
 /** Those of one request, as someone else states them. They are bounded, so that no sum of them can overflow. */
 export const StatedTokens = Tokens.check(
-  Schema.makeFilter((tokens) => Object.values(tokens).every((count = 0) => count <= MAX_STATED), {
+  Schema.makeFilter((tokens) => Object.values(tokens).every((count) => !(count > MAX_STATED)), {
     expected: `at most ${MAX_STATED} tokens of each kind`,
   }),
 ).annotate({ identifier: "RequestTokens" })

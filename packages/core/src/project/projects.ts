@@ -1,6 +1,8 @@
 export * as Projects from "./projects"
 import { Context, Effect, Layer } from "effect"
+import { Background } from "../effect/background"
 import { InstanceState } from "../effect/instance-state"
+import { Settings } from "../setting/settings"
 import { Identity } from "./identity"
 
 export interface Interface {
@@ -13,11 +15,16 @@ export class Service extends Context.Service<Service, Interface>()("@tenure/Proj
 export const layer = Layer.effect(
   Service,
   Effect.gen(function* () {
+    const settings = yield* Settings.Service
+    const identify = Effect.fnUntraced(function* (directory: string) {
+      const identity = yield* Effect.promise(() => Identity.of(directory))
+      // A cap or a switch must not lapse because the repository gained a remote.
+      const inherit = Effect.forEach(identity.formers ?? [], (former) => settings.inherit(identity.id, former.id))
+      yield* Background.survive("Carrying a project's settings over", inherit, undefined)
+      return identity
+    })
     // Not for ever: a directory can gain a remote, or be replaced by another repository.
-    const identities = yield* InstanceState.make(
-      (directory) => Effect.promise(() => Identity.of(directory)),
-      "1 minute",
-    )
+    const identities = yield* InstanceState.make(identify, "1 minute")
     return Service.of({ of: identities.get })
   }),
 )

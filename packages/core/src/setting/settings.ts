@@ -20,7 +20,13 @@ export interface Interface {
   /** Answers from memory, so it is cheap on a hook's path and safe inside a transaction. */
   readonly values: (scope: Scope) => Effect.Effect<Values.Interface>
   readonly list: (scope: Scope) => Effect.Effect<Setting.Info[]>
-  readonly change: (name: string, text: string | undefined, project?: string) => Effect.Effect<Setting.Info, Errors.Invalid | Errors.Store>
+  readonly change: (
+    name: string,
+    text: string | undefined,
+    project?: string,
+  ) => Effect.Effect<Setting.Info, Errors.Invalid | Errors.Store>
+  /** Gives a project the settings that it had under an earlier ID, and has not set anew. */
+  readonly inherit: (project: string, former: string) => Effect.Effect<void, Errors.Store>
   readonly onChange: (listener: (name: string) => Effect.Effect<unknown, Errors.Store>) => void
   /** Keeps the variables that are settings. Any other could be a secret. */
   readonly known: (environment: Field.Environment) => Field.Environment
@@ -34,7 +40,13 @@ const EVERY_PROJECT = ""
 
 function describe(key: Key.Info<unknown>, values: Values.Interface): Setting.Info {
   const { value, source, problem } = values.find(key)
-  return { key: key.name, value: (value ?? null) as Setting.Info["value"], source, description: key.description, problem }
+  return {
+    key: key.name,
+    value: (value ?? null) as Setting.Info["value"],
+    source,
+    description: key.description,
+    problem,
+  }
 }
 
 export const layer = Layer.effect(
@@ -71,11 +83,14 @@ export const layer = Layer.effect(
 
     const change: Interface["change"] = Effect.fn("Settings.change")(function* (name, given, project = EVERY_PROJECT) {
       const key = catalogue.find(name.toLowerCase().replaceAll("-", "_"))
-      if (!key) return yield* new Errors.Invalid({ message: `There is no setting "${name}". \`tenure config\` lists them.` })
+      if (!key)
+        return yield* new Errors.Invalid({ message: `There is no setting "${name}". \`tenure config\` lists them.` })
       const value = given?.trim()
       const reading = value ? key.read(value) : undefined
       if (reading && !("value" in reading)) {
-        return yield* new Errors.Invalid({ message: `${key.name} cannot be ${JSON.stringify(value)}: ${reading.problem}` })
+        return yield* new Errors.Invalid({
+          message: `${key.name} cannot be ${JSON.stringify(value)}: ${reading.problem}`,
+        })
       }
       yield* value
         ? sql`INSERT INTO setting ${sql.insert({ project, key: key.name, value })}
@@ -86,7 +101,18 @@ export const layer = Layer.effect(
       return describe(key, yield* values({ project }))
     })
 
+    const inherit: Interface["inherit"] = Effect.fnUntraced(function* (project, former) {
+      const own = textsOf(project)
+      const missing = rows
+        .filter((row) => row.project === former && !(row.key in own))
+        .map((row) => ({ ...row, project }))
+      if (missing.length === 0) return
+      yield* sql`INSERT INTO setting ${sql.insert(missing)} ON CONFLICT DO NOTHING`
+      yield* reload
+    })
+
     return Service.of({
+      inherit,
       values,
       list,
       change,

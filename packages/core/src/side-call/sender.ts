@@ -94,11 +94,8 @@ export const layer = Layer.effect(
       // An answer that comes after its lease is of no use any more, but it was paid for.
       if (row.state !== "sent") return
       if (result.error !== undefined) {
-        return void (yield* calls.fail(
-          row,
-          result.uncertain ? "lost" : result.tokens ? "unusable" : "refused",
-          result.error,
-        ))
+        const failure = result.uncertain ? "lost" : result.tokens ? "unusable" : "refused"
+        return yield* Effect.asVoid(calls.fail(row, failure, result.error))
       }
       const text = Call.storable(result.text ?? "")
       const fault = text.trim() === "" ? "it holds no text" : calls.policies.get(row.purpose)?.check?.(text)

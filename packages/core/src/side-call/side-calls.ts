@@ -77,9 +77,22 @@ export const layer = Layer.effect(
         const { key, root, host, directory, owner } = member
         const draft: Call.Row = {
           ...Calls.unsent,
-          ...{ id, session: key, root, host, session_id: member.id, directory, owner, purpose, prompt },
-          ...{ payload: JSON.stringify(call.payload ?? null), attempt: 1, model: null, source: "" },
-          ...{ at, not_before: at, deadline: at + patienceMs },
+          id,
+          session: key,
+          root,
+          host,
+          session_id: member.id,
+          directory,
+          owner,
+          purpose,
+          prompt,
+          payload: JSON.stringify(call.payload ?? null),
+          attempt: 1,
+          model: null,
+          source: "",
+          at,
+          not_before: at,
+          deadline: at + patienceMs,
         }
         // The gate is asked again at the dispatch. Asking now ends a hopeless call without waiting for a host.
         const ruling = yield* rule(draft, member, at)

@@ -1,5 +1,4 @@
 import { Context } from "@tenure/schema/context"
-import { Field } from "@tenure/schema/field"
 import { Saving } from "@tenure/schema/saving"
 import { Session } from "@tenure/schema/session"
 import { Tool } from "@tenure/schema/tool"

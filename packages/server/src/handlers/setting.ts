@@ -18,10 +18,13 @@ export const settingHandlers = HttpApiBuilder.group(
         Effect.flatMap(projectOf(payload.directory), (project) =>
           settings.list({ project, settings: settings.known(payload.settings ?? {}) }),
         ),
-      change: ({ payload }) =>
-        Effect.flatMap(projectOf(payload.directory), (project) =>
-          answer(settings.change(payload.key, payload.value, project)),
-        ),
+      change: Effect.fnUntraced(function* ({ payload: { key, value, directory } }) {
+        const project = directory === undefined ? undefined : yield* projects.of(directory)
+        // Left under an earlier ID, a removed setting would be inherited again.
+        if (!value?.trim())
+          for (const { id } of project?.formers ?? []) yield* answer(settings.change(key, undefined, id))
+        return yield* answer(settings.change(key, value, project?.id))
+      }),
     })
   }),
 )
