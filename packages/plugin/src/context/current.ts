@@ -56,7 +56,7 @@ export function history(view: ModelRequest.Info, request: Api.Request): History.
         tool: result.tool,
         input: () => answer?.content.find(({ type, id }) => type === "tool-call" && id === result.call)?.input,
         text: () => (result.failed ? undefined : result.text),
-        show: result.replace,
+        show: (text: string) => result.replace(text),
       }
     }),
     messages: messages.length,

@@ -75,7 +75,7 @@ export function create(client: ApiV1.Client): Interface {
         tool: result.tool === "invalid" ? String((input() as { tool?: string } | undefined)?.tool) : result.tool,
         input,
         text: () => (result.failed ? undefined : result.text),
-        show: result.replace,
+        show: (text: string) => result.replace(text),
       }
     }),
     messages: messages.length,

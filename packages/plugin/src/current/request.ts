@@ -19,39 +19,59 @@ function textOf(result: Value): string | undefined {
 export const copy = <T extends object>(original: T, change: Partial<T>): T =>
   Object.assign(Object.create(Object.getPrototypeOf(original) as object) as T, original, change)
 
-function resultAt(messages: Api.Message[], place: number, slot: number): ModelRequest.Result {
-  const part = (): Api.Part => messages[place]!.content[slot]!
-  const set = (result: Value): void => {
-    messages[place] = copy(messages[place]!, { content: messages[place]!.content.with(slot, copy(part(), { result })) })
+/** A class, since a long session makes thousands of these for each request. */
+class Result implements ModelRequest.Result {
+  readonly call: string
+  readonly tool: string
+  readonly failed: boolean
+
+  constructor(
+    private readonly messages: Api.Message[],
+    readonly place: number,
+    private readonly slot: number,
+  ) {
+    const { id, name, result } = this.part
+    this.call = id!
+    this.tool = name!
+    this.failed = result!.type === "error"
   }
-  const replace = (value: string): void => set({ type: part().result!.type === "error" ? "error" : "text", value })
-  return {
-    call: part().id!,
-    tool: part().name!,
-    place,
-    failed: part().result!.type === "error",
-    get text() {
-      return textOf(part().result!)
-    },
-    replace,
-    append(text) {
-      const blocks = blocksOf(part().result!)
-      if (blocks) set({ type: "content", value: [...blocks, { type: "text", text }] })
-      else replace(textOf(part().result!) + text)
-    },
+
+  get text(): string | undefined {
+    return textOf(this.part.result!)
   }
+
+  replace(value: string): void {
+    this.set({ type: this.failed ? "error" : "text", value })
+  }
+
+  append(text: string): void {
+    const blocks = blocksOf(this.part.result!)
+    if (blocks) this.set({ type: "content", value: [...blocks, { type: "text", text }] })
+    else this.replace(this.text + text)
+  }
+
+  private get part(): Api.Part {
+    return this.messages[this.place]!.content[this.slot]!
+  }
+
+  private set(result: Value): void {
+    const message = this.messages[this.place]!
+    this.messages[this.place] = copy(message, { content: message.content.with(this.slot, copy(this.part, { result })) })
+  }
+}
+
+function collect(messages: Api.Message[]): Result[] {
+  const results: Result[] = []
+  messages.forEach(({ role, content }, place) => {
+    // A tool that the provider runs has its result in the assistant's message, in a form that must stay as it is.
+    if (role === "tool") content.forEach((part, slot) => part.result && results.push(new Result(messages, place, slot)))
+  })
+  return results
 }
 
 export function view(session: Sessions.Info, request: Api.Request): ModelRequest.Info {
   let results: ModelRequest.Result[] | undefined
-  // A tool that the provider runs has its result in the assistant's message, in a form that must stay as it is.
-  const collect = (): ModelRequest.Result[] =>
-    request.messages.flatMap(({ role, content }, place) =>
-      role === "tool"
-        ? content.flatMap((part, slot) => (part.result ? resultAt(request.messages, place, slot) : []))
-        : [],
-    )
-  return { session, native: { line: "2.x", request }, results: () => (results ??= collect()) }
+  return { session, native: { line: "2.x", request }, results: () => (results ??= collect(request.messages)) }
 }
 
 /** Inside the last system part: some servers refuse a second system message. */

@@ -5,6 +5,8 @@ import { Controls } from "./controls"
 
 const MAX_CALL_ID_CHARS = 200
 
+const nameOf = ({ call }: ModelRequest.Result, count: number): string => `${count}:${call.slice(0, MAX_CALL_ID_CHARS)}`
+
 /** Names each result for good. Some providers give every call the same ID, so it is counted too. */
 function byPlace(request: ModelRequest.Info): Map<string, ModelRequest.Result> {
   const counts = new Map<string, number>()
@@ -12,7 +14,7 @@ function byPlace(request: ModelRequest.Info): Map<string, ModelRequest.Result> {
     request.results().map((result) => {
       const count = (counts.get(result.call) ?? 0) + 1
       counts.set(result.call, count)
-      return [`${count}:${result.call.slice(0, MAX_CALL_ID_CHARS)}`, result]
+      return [nameOf(result, count), result]
     }),
   )
 }
@@ -24,8 +26,11 @@ export const feature: Feature.Create = ({ host, find, safely }) => {
     setup: controls.setup,
     ask(request) {
       controls.observe?.(request)
-      const last_call = [...byPlace(request).keys()].at(-1)
-      return last_call === undefined ? { peek: true } : { last_call }
+      const results = request.results()
+      const last = results.at(-1)
+      return last
+        ? { last_call: nameOf(last, results.filter(({ call }) => call === last.call).length) }
+        : { peek: true }
     },
     edit(request, { appended }) {
       if (!appended) return
