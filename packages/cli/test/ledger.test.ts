@@ -21,6 +21,16 @@ function append(user: User, path: string, text: string): string {
   return file
 }
 
+/** The service may remove a file between its listing and its reading. */
+function contentOf(file: string): Buffer {
+  try {
+    return readFileSync(file)
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return Buffer.alloc(0)
+    throw error
+  }
+}
+
 const transcript = (session: string) => `.claude/projects/shop/${session}.jsonl`
 const claude = (cwd: string, sessionId: string) => {
   let second = 0
@@ -213,7 +223,7 @@ test.each(["session", "project"])(
     const marks = what === "project" ? [session, words, user.project] : [session, words]
     const holders = () =>
       [...new Bun.Glob("**").scanSync(user.home)].filter((name) =>
-        marks.some((mark) => readFileSync(join(user.home, name)).includes(mark)),
+        marks.some((mark) => contentOf(join(user.home, name)).includes(mark)),
       )
     await until(() => holders().some((name) => name.startsWith("plans")))
     expect(await user.json(what === "project" ? ["forget", "--project", "."] : ["forget", session])).toMatchObject({

@@ -30,6 +30,9 @@ export interface Result {
   readonly unreadable: readonly { readonly source: string; readonly error: string }[]
 }
 
+/** With memory to spare, Bun lets the buffers of files that have been read pile up. */
+const COLLECT_EVERY_BYTES = 40e6
+
 interface Task {
   readonly piece: Piece.Info
   readonly mark: History.Mark
@@ -110,6 +113,7 @@ export async function run(client: Client, { hosts, env, detailBytes, sideCalls, 
       }
       if (!errors.has(name)) await uploader.add([], mark, { ...mark, stamp })
       if (lines > 0) skipped.set(name, Math.max(lines, skipped.get(name) ?? 0))
+      if ((doneBytes % COLLECT_EVERY_BYTES) + bytes >= COLLECT_EVERY_BYTES) Bun.gc(true)
       progress((doneBytes += bytes), totalBytes)
     }
     return uploader.finish()
