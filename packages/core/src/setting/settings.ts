@@ -1,7 +1,7 @@
 export * as Settings from "./settings"
 import type { Field } from "@tenure/schema/field"
 import type { Setting } from "@tenure/schema/setting"
-import { Context, Effect, Layer } from "effect"
+import { Array, Context, Effect, Layer } from "effect"
 import { SqlClient } from "effect/sql/SqlClient"
 import { InstanceState } from "../effect/instance-state"
 import { Errors } from "../errors"
@@ -106,7 +106,7 @@ export const layer = Layer.effect(
       const missing = rows
         .filter((row) => row.project === former && !(row.key in own))
         .map((row) => ({ ...row, project }))
-      if (missing.length === 0) return
+      if (!Array.isArrayNonEmpty(missing)) return
       yield* sql`INSERT INTO setting ${sql.insert(missing)} ON CONFLICT DO NOTHING`
       yield* reload
     })
