@@ -115,7 +115,8 @@ export const play = Effect.fnUntraced(function* ({ sql, call, crashAfter, faults
 
   yield* produce
   for (let move = 0; move < MOVES; move++) {
-    if (below(12) === 0) crashAfter(below(12))
+    // Some crashes come early in a request, and some deep in the work that follows a hand-over.
+    if (below(10) === 0) crashAfter(below(pick([12, 80])))
     yield* pick<Effect.Effect<unknown, unknown, SqlClient>>([
       produce,
       produce,
@@ -132,9 +133,11 @@ export const play = Effect.fnUntraced(function* ({ sql, call, crashAfter, faults
   }
   // The faults end. Whatever they left must now come right by itself, and nothing paid for may be offered again.
   crashAfter(Infinity)
-  yield* TestClock.setTime((yield* Clock.currentTimeMillis) + DAY)
-  while (!(yield* call(clockwork)));
-  yield* work
+  for (const ms of [3 * MINUTE, 3 * MINUTE, DAY]) {
+    yield* work
+    yield* TestClock.setTime((yield* Clock.currentTimeMillis) + ms)
+    while (!(yield* call(clockwork)));
+  }
 
   const held = yield* sql<{ id: string; stretches: number }>`SELECT id, (
       SELECT COUNT(*) FROM stretch WHERE stretch.session = event.session AND after_seq < seq AND seq <= through_seq
