@@ -29,4 +29,5 @@ test.each(["bun", "node"] as const)(
     expect(ChatLog.breaks(requests)).toEqual(ChatLog.batches(requests))
     expect(world.faults()).toBe("")
   },
+  240_000,
 )

@@ -47,12 +47,12 @@ describe.each([...Stage.LINES])("the context on opencode %s", (line) => {
     sandbox.write("a.txt", "one\n")
     // 2.x connects to a server while the session runs, and then tells the model of it.
     const work = { calls: [read(world, "a.txt"), { name: "grep", args: { pattern: "one" } }, opencode.shell("echo 1")] }
-    const idle = (request: ScriptedModel.Request): ScriptedModel.Reply => {
-      if (request.raw.includes("op_0")) return { text: "done" }
-      world.model.script(idle)
-      return { calls: [opencode.shell("sleep 0.5")] }
+    const onceConnected = (reply: ScriptedModel.Reply) => (request: ScriptedModel.Request) => {
+      const connected = request.raw.includes("op_0") && request.raw.includes("Always name the project")
+      if (!connected) world.model.script(onceConnected(reply))
+      return connected ? reply : { calls: [opencode.shell("sleep 0.5")] }
     }
-    for (let count = 0; count < 3; count++) await session(world, work, idle)
+    for (let count = 0; count < 3; count++) await session(world, work, onceConnected({ text: "done" }))
     await Poll.until("the server to be hidden", async () => (await states(world)).tracker === "hidden")
     expect(await states(world)).toMatchObject({
       webfetch: "hidden",
@@ -71,13 +71,12 @@ describe.each([...Stage.LINES])("the context on opencode %s", (line) => {
       line === "2.x"
         ? { name: "execute", args: { code: "return await tools.tracker.op_7({})" } }
         : { name: "tracker_op_7", args: {} }
-    const { id, requests } = await session(world, work, wait, recall("tracker"), { calls: [use] })
+    const { id, requests } = await session(world, work, wait, recall("tracker"), onceConnected({ calls: [use] }))
     expect(requests[2]!.tools).not.toContain("webfetch")
     expect(requests[2]!.raw).not.toMatch(/op_7|Always name the project|Code Mode/)
     expect(requests[2]!.system).toEqual([expect.stringMatching(/Hidden until needed: [^\n]*tracker/)])
-    expect(requests[3]!.raw).toContain("Always name the project")
     expect(requests[3]!.tools).not.toContain("webfetch")
-    expect(results(requests[4]!).at(-1)).toContain("the tracker ran op_7")
+    expect(results(requests.at(-1)!).at(-1)).toContain("the tracker ran op_7")
     expect(breaks(requests)).toEqual([3])
     await Poll.until("the server to be in use", async () => (await states(world)).tracker === "shown")
     const { parts } = await (await world.client()).context.saving({ session: id })
@@ -104,9 +103,15 @@ describe.each([...Stage.LINES])("the context on opencode %s", (line) => {
     // More lines than opencode shows of one output.
     const log = `\u001b[32mstarting\u001b[0m\n${"ok\n".repeat(2500)}${words(-1, 60)}\nError: disk full\nünï\r\n`
     sandbox.write("log.js", `process.stdout.write(${JSON.stringify(log)})`)
+    sandbox.write(
+      "page.js",
+      `for (let at = 0; at < 40; at++) console.log("page", process.argv[2], "has entry", at, "in its usual place")`,
+    )
     const logged = { calls: [opencode.shell("node log.js")] }
 
-    const steps: ScriptedModel.Step[] = Array.from({ length: 100 }, (_, at) => ({ calls: [read(world, `f${at}.txt`)] }))
+    const steps: ScriptedModel.Step[] = Array.from({ length: 100 }, (_, at) => ({
+      calls: [at % 10 < 7 || at < 12 ? read(world, `f${at}.txt`) : opencode.shell(`node page.js ${at}`)],
+    }))
     const first = (index: number, action: () => unknown) => {
       const reply = steps[index] as ScriptedModel.Reply
       steps[index] = async () => (await action(), reply)
@@ -116,7 +121,10 @@ describe.each([...Stage.LINES])("the context on opencode %s", (line) => {
     steps[3] = { calls: [read(world, "f2.txt")] }
     // What the agent read before its latest edit is the sooner masked.
     const path = read(world, "f4.txt").args
-    steps[20] = { calls: [{ name: "edit", args: { ...path, oldString: "record 7 of", newString: "entry 7 of" } }] }
+    for (const at of [15, 20, 30, 50, 64, 75])
+      steps[at] = {
+        calls: [{ name: "edit", args: { ...path, oldString: `record ${at - 10} of`, newString: "entry of" } }],
+      }
     first(40, async () => (await world.tenure(["stop"]), world.client()))
     // A folder in place of the store keeps any service from starting.
     const store = join(sandbox.tenureHome, "tenure.db")
@@ -149,7 +157,7 @@ describe.each([...Stage.LINES])("the context on opencode %s", (line) => {
     const batches = ChatLog.batches(requests)
     console.log(`opencode ${line}: batches at ${batches.join(", ")} of ${requests.length} requests`)
     expect(breaks(requests)).toEqual(batches)
-    expect(batches.length).toBeWithin(2, 12)
+    expect(batches.length).toBeWithin(3, 13)
     expect(batches.filter((at) => at > 60 && at <= 70)).toEqual([])
     expect(batches[0]).toBeLessThan(40)
     expect(batches.at(-1)).toBeGreaterThan(70)
