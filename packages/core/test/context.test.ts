@@ -213,12 +213,34 @@ describe("tools", () => {
     expect([resumed.keeper().hidden(), early.keeper().hidden()]).toEqual([[], []])
   })
 
+  coreTest("a sub-agent is told only of those that it has", function* () {
+    yield* learn
+    const child = yield* shim("c1", { parent: "s1", offers: offers.filter(({ name }) => name !== "task") })
+    yield* child.request
+    expect(child.keeper().hidden()).toEqual(["execute", "tracker", "webfetch"])
+  })
+
+  coreTest("a host that asks again when it resumes a session is given the same set", function* () {
+    const unused = (id: string) =>
+      Replacer.Service.use((replacer) => replacer.unused({ host: "opencode", session: id, directory: DIRECTORY }))
+    expect(yield* unused("early")).toEqual([])
+    yield* learn
+    expect(yield* unused("early")).toEqual([])
+    expect(yield* unused("t" + (serial - 1))).toEqual([])
+    expect(yield* unused("late")).toHaveLength(4)
+    yield* Tools.Service.use((tools) => tools.change({ directory: DIRECTORY, action: "restore" }))
+    expect(yield* unused("late")).toHaveLength(4)
+    expect(yield* unused("next")).toEqual([])
+  })
+
   coreTest("the user can keep one, and is told of a name that is none", function* () {
     yield* learn
     const tools = yield* Tools.Service
     yield* tools.change({ directory: DIRECTORY, action: "keep", names: ["Tracker"] })
     yield* learn
     expect(yield* hidden()).toEqual(["task", "webfetch"])
+    const listed = yield* tools.change({ directory: DIRECTORY, action: "restore" })
+    expect(listed.find(({ name }) => name === "tracker")).toMatchObject({ state: "kept", tokens: 2250 })
     const error = yield* Effect.flip(tools.change({ directory: DIRECTORY, action: "keep", names: ["nope"] }))
     expect(error.message).toContain('no tool "nope"')
   })

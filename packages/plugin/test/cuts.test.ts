@@ -4,6 +4,7 @@ import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { NoteFile } from "@tenure/client/link/note-file"
 import { Keeper } from "@tenure/rules/context/keeper"
+import type { Memory } from "@tenure/rules/context/memory"
 import { Current } from "../src/context/current"
 import { V1 } from "../src/context/v1"
 import type { Api } from "../src/current/api"
@@ -17,10 +18,10 @@ const session = { id: "s1" } as Sessions.Info
 const reasoning = { type: "reasoning", text: "Think.", providerMetadata: { anthropic: { signature: "c2ln" } } }
 
 /** Its service masks whatever it is told of. */
-const masking = () =>
+const masking = (notes: Memory.Note[] = []) =>
   Keeper.create({
-    notes: [],
-    keep() {},
+    notes: [...notes],
+    keep: (note) => void notes.push(note),
     ask: async ({ outputs, way_back }) => ({
       token: "t",
       cuts: way_back ? outputs.map(({ ref, chars }) => ({ ref, chars, splices: [[0, chars, "[gone]"]] })) : [],
@@ -62,10 +63,30 @@ test.each(["allow", "deny"])(
       app: { agents: async () => ({ data: [{ name: "explore", permission }] }) },
     } as unknown as ApiV1.Client
     const request = messages(OUTPUT) as unknown as ApiV1.Message[]
-    await masking().prepare(await V1.create(client).history(RequestV1.view(session, request), request))
+    await masking().prepare(await V1.create(client, console.error).history(RequestV1.view(session, request), request))
     expect(JSON.stringify(request)).toBe(JSON.stringify(messages(action === "allow" ? "[gone]" : OUTPUT)))
   },
 )
+
+test.each([
+  ["is late", () => new Promise(() => {})],
+  ["fails", () => Promise.reject(new Error("busy"))],
+])("on 1.x a resumed session goes out as it did, when the list of agents %s", async (_, faulty) => {
+  const notes: Memory.Note[] = []
+  async function sent(agents: () => Promise<unknown>) {
+    const part = { type: "tool", tool: "read", callID: "c1", state: { status: "completed", input: {}, output: OUTPUT } }
+    const request = [
+      { info: { id: "m1", role: "user", agent: "build" }, parts: [] },
+      { info: { id: "m2", role: "assistant" }, parts: [part] },
+    ] as unknown as ApiV1.Message[]
+    const host = V1.create({ app: { agents } } as unknown as ApiV1.Client, () => {})
+    await masking(notes).prepare(await host.history(RequestV1.view(session, request), request))
+    return JSON.stringify(request)
+  }
+  const first = await sent(async () => ({ data: [{ name: "build", permission: [] }] }))
+  expect(first).toContain("[gone]")
+  expect(await sent(faulty)).toBe(first)
+})
 
 test("a note that a crash tore spoils neither the earlier nor the later ones", () => {
   const home = mkdtempSync(join(tmpdir(), "tenure-"))

@@ -74,6 +74,15 @@ function scene(answer: Answer) {
   }
 }
 
+/** A session that has ended with this text. On a loaded machine one may miss its first plan, and so go without. */
+const briefed = (world: ReturnType<typeof scene>, text: string) =>
+  Poll.until("a plan", async () => {
+    const agent = await world.load()
+    const [system] = await agent.request()
+    await agent.exit()
+    return system === `own\n\n${text}` && agent
+  })
+
 test("a service that never replies: 20 requests go on unchanged, their events are spooled, and nothing is started", async () => {
   await using world = scene(never)
   const agent = await world.load()
@@ -99,9 +108,7 @@ test("a stranger at a stale file's address gets no event, and a service is start
 
 test("the last plan outlives the service and opencode, also for the directory's next session", async () => {
   await using world = scene(healthy({ system: "A fact" }))
-  const first = await world.load()
-  await Poll.until("a plan", async () => (await first.request())[0] === "own\n\nA fact")
-  await first.exit()
+  const first = await briefed(world, "A fact")
   world.service.answer = never
 
   for (const session of [first.sessionID, undefined]) {
@@ -109,6 +116,28 @@ test("the last plan outlives the service and opencode, also for the directory's 
     expect(await later.request()).toEqual(["own\n\nA fact"])
     await later.exit()
   }
+})
+
+test("a session that missed its first plan keeps the system text that it was sent, and the next gets the new one", async () => {
+  await using world = scene(healthy({ system: "An old fact" }))
+  await briefed(world, "An old fact")
+  world.service.answer = never
+  const agent = await world.load()
+  expect(await agent.request()).toEqual(["own\n\nAn old fact"])
+  await agent.exit()
+
+  let plans = 0
+  world.service.answer = (path, body) => {
+    plans += Number(path === "/api/plan")
+    return healthy({ system: "A new fact" })(path, body)
+  }
+  const resumed = await world.load(agent.sessionID)
+  await Poll.until("three plans", async () => {
+    expect(await resumed.request()).toEqual(["own\n\nAn old fact"])
+    return plans >= 3
+  })
+  await resumed.exit()
+  await briefed(world, "A new fact")
 })
 
 test("an exit with side calls to come leaves a runner behind", async () => {

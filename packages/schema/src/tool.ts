@@ -21,6 +21,8 @@ export const Offers = Schema.Array(Offer).check(Schema.isMaxLength(MAX_OFFERS))
 export const Info = Schema.Struct({
   host: Field.Host,
   ...Offer.fields,
+  /** An estimate of what `chars` adds to each request. */
+  tokens: Field.Count,
   /** `essential` is never hidden, nor is `kept`, which is the user's choice. */
   state: Schema.Literals(["essential", "kept", "shown", "hidden"]),
   /** The latest sessions in a row that had it and did not call it. */
@@ -38,7 +40,7 @@ export const Change = Schema.Struct({
   host: optional(Field.Host),
   /** `keep`: never hide them. `restore`: show them, and learn anew whether they are used. */
   action: Schema.Literals(["keep", "restore"]),
-  /** All of the project's tools when absent. */
+  /** All of the project's tools when absent, but for those that are kept. */
   names: optional(Schema.Array(Field.Name).check(Schema.isMaxLength(MAX_OFFERS))),
 }).annotate({ identifier: "ToolChange" })
 export type Change = typeof Change.Type

@@ -1,15 +1,14 @@
 import type { Client } from "@tenure/client"
-import { Effect, Option } from "effect"
-import { Command, Flag } from "effect/cli"
+import { Effect } from "effect"
+import { Command } from "effect/cli"
 import { Format } from "../format"
 import { Output } from "../output"
 import { Service } from "../service"
 import { Table } from "../table"
+import { WhichSession } from "../which-session"
 
 type Saving = Awaited<ReturnType<Client["context"]["saving"]>>
 type Holdout = NonNullable<Saving["holdout"]>
-
-const host = Flag.String("host").pipe(Flag.optional, Flag.withDescription("Only this host"))
 
 function holdoutLines({ cut, untouched, saved, margin }: Holdout): string[] {
   const group = ({ sessions, mean_cost }: Holdout["cut"]): string =>
@@ -44,13 +43,9 @@ function savingLines({ parts, net, shadow_net, holdout }: Saving): string[] {
 
 export const savings = Command.make(
   "savings",
-  {
-    session: Flag.String("session").pipe(Flag.optional, Flag.withDescription("Only this session")),
-    host,
-    json: Output.json,
-  },
-  Effect.fnUntraced(function* (given) {
-    const query = { session: Option.getOrUndefined(given.session), host: Option.getOrUndefined(given.host) }
-    yield* Output.print(given.json, yield* Service.ask((client) => client.context.saving(query)), savingLines)
+  { ...WhichSession.flags, json: Output.json },
+  Effect.fnUntraced(function* ({ json, ...query }) {
+    if (query.session !== undefined) yield* WhichSession.find(query)
+    yield* Output.print(json, yield* Service.ask((client) => client.context.saving(query)), savingLines)
   }),
 ).pipe(Command.withDescription("Show what cutting the context saved, and what the holdout measured."))

@@ -9,8 +9,6 @@ import { Table } from "../table"
 
 type Tool = Awaited<ReturnType<Client["context"]["tools"]>>[number]
 
-const CHARS_PER_TOKEN = 4
-
 const host = Flag.String("host").pipe(Flag.optional, Flag.withDescription("Only this host"))
 const names = Argument.String("name").pipe(Argument.variadic())
 
@@ -23,7 +21,7 @@ function toolLines(found: readonly Tool[]): string[] {
       { title: "host", cell: (tool) => tool.host },
       { title: "tool", cell: ({ name, via }) => (via ? `${name} (in ${via})` : name) },
       { title: "state", cell: ({ state }) => state },
-      { title: "tokens", cell: ({ chars }) => Format.count(chars / CHARS_PER_TOKEN), right: true },
+      { title: "tokens", cell: ({ tokens }) => (tokens > 0 ? Format.count(tokens) : ""), right: true },
       { title: "sessions unused", cell: ({ unused_sessions }) => String(unused_sessions), right: true },
       { title: "last used", cell: ({ used_at }) => (used_at ? Format.time(used_at) : "never") },
     ]),

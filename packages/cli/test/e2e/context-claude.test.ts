@@ -83,5 +83,11 @@ test("Claude Code defers unused tools, and a trimmed log is whole in a file or w
   const [before, after] = [fixedBytes(plain!), fixedBytes(requests[0]!)]
   console.log(`Claude Code: the fixed part goes from ${before} to ${after} bytes, ${fixedBytes(served!)} with a server`)
   expect(1 - after / before).toBeGreaterThan(0.22)
+
+  // A resumed session keeps its set, whatever the project has settled since.
+  await world.json("tools", "restore")
+  await claude.run("More", { resume: true })
+  expect(loaded(world.steps().at(-1)!)).toEqual(loaded(served!))
+  expect((await world.tenure(["savings", "--session", "none"])).stderr).toContain('No session "none" is known')
   expect(world.faults()).toBe("")
 }, 240_000)

@@ -14,8 +14,13 @@ export interface Interface {
   readonly has: (key: Key) => boolean
   /** A session that never had a plan gets the system text of the latest one in its directory. */
   readonly recall: (key: Key) => Plan.Info
-  readonly keep: (key: Key, plan: Plan.Info) => void
+  /** Takes the service's plan, if it gave one in time, and returns the plan to apply. */
+  readonly keep: (key: Key, given: Plan.Info | undefined) => Plan.Info
 }
+
+/** `borrowed`: the system text went out before the service had given one, and to change it would break the cache. */
+type Kept = Plan.Info & { readonly borrowed?: true }
+type Entry = { plan: Kept; written?: string }
 
 const MAX_SESSIONS_IN_MEMORY = 256
 const MAX_AGE_MS = 14 * 86_400_000
@@ -40,17 +45,17 @@ async function prune(home: string): Promise<void> {
 }
 
 export function create(home: string, onError: (error: unknown) => void): Interface {
-  const held = new Map<string, { plan: Plan.Info; written?: string }>()
+  const held = new Map<string, Entry>()
 
-  function read(name: string): Plan.Info | undefined {
+  function read(name: string): Kept | undefined {
     try {
-      return JSON.parse(readFileSync(path(home, name), "utf8")) as Plan.Info
+      return JSON.parse(readFileSync(path(home, name), "utf8")) as Kept
     } catch {
       return undefined
     }
   }
 
-  function hold(name: string, plan: Plan.Info): { plan: Plan.Info; written?: string } {
+  function hold(name: string, plan: Kept): Entry {
     const entry = held.get(name) ?? { plan }
     entry.plan = plan
     // Setting it anew keeps the map in order of use.
@@ -60,7 +65,7 @@ export function create(home: string, onError: (error: unknown) => void): Interfa
     return entry
   }
 
-  function save(name: string, plan: Plan.Info): void {
+  function save(name: string, plan: Kept): void {
     const entry = hold(name, plan)
     setTimeout(() => {
       const text = JSON.stringify(entry.plan)
@@ -73,17 +78,22 @@ export function create(home: string, onError: (error: unknown) => void): Interfa
     })
   }
 
+  const own = (key: Key): Kept | undefined => held.get(ofSession(key))?.plan ?? read(ofSession(key))
+  const recall = (key: Key): Kept => own(key) ?? { system: read(ofDirectory(key))?.system, borrowed: true }
+
   // There may be no folder yet, and another shim may be at the same files.
   prune(home).catch(() => {})
   return {
     has: (key) => held.has(ofSession(key)),
-    recall(key) {
-      const name = ofSession(key)
-      return hold(name, held.get(name)?.plan ?? read(name) ?? read(ofDirectory(key)) ?? {}).plan
-    },
-    keep(key, { nudge: _nudge, notice: _notice, stop: _stop, fix: _fix, ...lasting }) {
-      if (key.parent === undefined) save(ofDirectory(key), { system: lasting.system })
+    recall,
+    keep(key, given) {
+      if (given && key.parent === undefined) save(ofDirectory(key), { system: given.system })
+      const before = own(key)
+      const plan: Kept =
+        given && before?.borrowed ? { ...given, system: before.system, borrowed: true } : (given ?? recall(key))
+      const { nudge: _nudge, notice: _notice, stop: _stop, fix: _fix, ...lasting } = plan
       save(ofSession(key), lasting)
+      return plan
     },
   }
 }

@@ -71,9 +71,7 @@ export function create(line: Line.Interface, outbox: Outbox.Interface, onError: 
     quickly: (question, first = false) => ask(question, first).catch(missed),
     async next(request) {
       const plan = await ask((client, signal) => fetchPlan(request, client, signal), !store.has(request)).catch(missed)
-      if (!plan) return store.recall(request)
-      store.keep(request, plan)
-      return plan
+      return store.keep(request, plan)
     },
   }
 }

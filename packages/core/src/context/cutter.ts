@@ -99,7 +99,9 @@ export const layer = Layer.effect(
         mask: mask ? { weights, cold, lengths: enrolment.lengths } : undefined,
       })
 
-      const unused = prune ? held.unused : []
+      // A sub-agent has fewer tools, and is not to be promised the rest. A root's MCP servers may be yet to connect.
+      const has = (name: string): boolean => request.parent === undefined || offers.some((offer) => offer.name === name)
+      const unused = prune ? held.unused.filter(has) : []
       const untouched = shadow || !(prune || trim || mask)
       const hidden = shadow ? unused : (request.hidden ?? unused)
       const toolsShare = Turn.toolsShare(offers, hidden, request.returned ?? false, course.cachedChars)

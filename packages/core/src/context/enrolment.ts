@@ -64,3 +64,14 @@ export function noteOffers(
 ): Effect.Effect<unknown, Errors.Store> {
   return sql`UPDATE context_session SET offers = ${JSON.stringify(offers)} WHERE session = ${session}`
 }
+
+/** The tools that were first settled for the session: these, unless it has some already. */
+export const settleDeferred = Effect.fnUntraced(function* (
+  sql: SqlClient,
+  session: string,
+  names: ReadonlyArray<string>,
+): Effect.fn.Return<ReadonlyArray<string>, Errors.Store> {
+  const [row] = yield* sql<{ deferred: string }>`UPDATE context_session
+    SET deferred = COALESCE(deferred, ${JSON.stringify(names)}) WHERE session = ${session} RETURNING deferred`
+  return row ? JSON.parse(row.deferred) : names
+})

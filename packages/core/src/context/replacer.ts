@@ -33,7 +33,7 @@ export interface Original {
 
 /** For a host that shows no request, but can defer a tool's definition and replace a result as it arrives. */
 export interface Interface {
-  /** The tools to defer in a new session. */
+  /** The tools to defer. A resumed session gets those that it began with, or its cache would break. */
   readonly unused: (origin: Event.Origin) => Effect.Effect<ReadonlyArray<string>, Errors.Store>
   /** What the host has offered the session, and which of that it has deferred. */
   readonly offered: (
@@ -96,7 +96,9 @@ export const layer = Layer.effect(
 
     const unused: Interface["unused"] = Effect.fn("Replacer.unused")(function* (origin) {
       const session = yield* open(origin)
-      return session.values.get(General.shadow) ? [] : yield* wouldHide(session)
+      const { member, values } = session
+      const names = member.calls > 0 || values.get(General.shadow) ? [] : yield* wouldHide(session)
+      return yield* Enrolment.settleDeferred(sql, member.key, names)
     })
 
     const offered: Interface["offered"] = Effect.fn("Replacer.offered")(function* (origin, offers, hidden) {

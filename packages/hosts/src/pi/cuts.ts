@@ -34,7 +34,8 @@ function history(messages: Loose.Fields[], wayBack: boolean): History.Info {
       tool: String(message.toolName),
       input: () => partsOf(answer).find(({ id }) => id === message.toolCallId)?.arguments,
       text: () => (partsOf(message).every(({ type }) => type === "text") ? Loose.prose(message.content) : undefined),
-      show: (text) => void (messages[place] = { ...message, content: [{ type: "text", text }] }),
+      // Pi hands over a copy. Given other messages, it would fold its later system messages into the first, and miss the cache.
+      show: (text) => void Object.assign(message, { content: [{ type: "text", text }] }),
     }
     return [slot]
   })

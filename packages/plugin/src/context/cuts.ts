@@ -41,8 +41,8 @@ function onCurrent(context: Api.Context, keeperOf: KeeperOf): Feature.Info {
   }
 }
 
-function onV1(client: ApiV1.Client, { find }: Shim.Parts, keeperOf: KeeperOf): Feature.Info {
-  const host = V1.create(client)
+function onV1(client: ApiV1.Client, { find, log }: Shim.Parts, keeperOf: KeeperOf): Feature.Info {
+  const host = V1.create(client, log)
   return {
     async shape(view) {
       if (view.native.line === "1.x")

@@ -33,7 +33,7 @@ function allowsRecall(rules: readonly ApiV1.Rule[]): boolean {
   return !(rule?.pattern === "*" && rule.action === "deny")
 }
 
-export function create(client: ApiV1.Client): Interface {
+export function create(client: ApiV1.Client, onError: (error: unknown) => void): Interface {
   const defined = new Map<string, number>()
   const mcpTools = new Map<string, Set<string>>()
   let ownSkills = false
@@ -53,10 +53,15 @@ export function create(client: ApiV1.Client): Interface {
     ]
   }
 
-  async function hasWayBack(messages: readonly ApiV1.Message[]): Promise<boolean> {
+  function unanswered(error: unknown): undefined {
+    onError(error)
+  }
+
+  async function hasWayBack(messages: readonly ApiV1.Message[]): Promise<boolean | undefined> {
     const asked = messages.findLast(({ info }) => info.role === "user")?.info
-    const all = (agents ??= (await Wait.atMost(LOOK_UP_LIMIT_MS, () => client.app.agents({})))?.data)
-    const agent = all?.find(({ name }) => name === asked?.agent)
+    agents ??= (await Wait.atMost(LOOK_UP_LIMIT_MS, () => client.app.agents({})).catch(unanswered))?.data
+    if (!agents) return undefined
+    const agent = agents.find(({ name }) => name === asked?.agent)
     const switches = Object.entries(asked?.tools ?? {})
     const switchedOff = switches.findLast(([pattern]) => matches(pattern, Marker.RECALL_TOOL))?.[1] === false
     return agent !== undefined && allowsRecall(agent.permission) && !switchedOff

@@ -26,8 +26,8 @@ export interface Info {
   readonly charsOf: (place: number) => number
   /** The length of the system text and the tools' definitions. */
   readonly fixedChars: () => number
-  /** The agent can call the recall tool. */
-  readonly wayBack: boolean
+  /** The agent can call the recall tool. Nothing when the host did not say in time: then it is as it was. */
+  readonly wayBack: boolean | undefined
   readonly offers: ReadonlyArray<Tool.Offer>
 }
 

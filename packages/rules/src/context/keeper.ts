@@ -45,7 +45,6 @@ export function create({ notes, keep, ask }: Options): Interface {
   /** What the service has: its token, and the offers that it knows. */
   let told: { readonly token: string; readonly offers?: string } | undefined
   let returned = false
-  let wayBack = true
 
   function note(change: Memory.Note): void {
     Memory.add(memory, change)
@@ -83,7 +82,7 @@ export function create({ notes, keep, ask }: Options): Interface {
       ...Outputs.tell(entries, token === undefined ? 0 : known, history),
       token,
       idle_ms: memory.at === undefined ? undefined : Math.max(0, Date.now() - memory.at),
-      way_back: wayBack && !memory.untouched,
+      way_back: (memory.wayBack ?? false) && !memory.untouched,
       offers: offered === toldOffers || offers.length === 0 ? undefined : offers,
       hidden: memory.hidden,
       returned,
@@ -95,7 +94,7 @@ export function create({ notes, keep, ask }: Options): Interface {
   }
 
   function apply(shown: ReadonlyArray<Outputs.Entry>, { slots }: History.Info): void {
-    shown.forEach((entry, at) => entry.shown !== undefined && slots[at]!.show(entry.shown))
+    if (memory.wayBack) shown.forEach((entry, at) => entry.shown !== undefined && slots[at]!.show(entry.shown))
   }
 
   return {
@@ -104,7 +103,9 @@ export function create({ notes, keep, ask }: Options): Interface {
       if (Outputs.rewind(outputs, history)) told = { token: LOST }
       const known = entries.length
       Outputs.extend(outputs, history, memory)
-      ;({ offers, wayBack } = history)
+      offers = history.offers
+      const { wayBack = memory.wayBack } = history
+      if (wayBack !== memory.wayBack) note({ wayBack })
       // An agent that calls a hidden tool has asked for it.
       for (let at = known; at < entries.length; at++) if (!entries[at]!.sent) bringBack(history.slots[at]!.tool)
       unhide(carriers(memory.hidden ?? []))
@@ -121,7 +122,7 @@ export function create({ notes, keep, ask }: Options): Interface {
         untouched: answer?.untouched,
       }
       returned = false
-      if (wayBack) apply(entries, history)
+      apply(entries, history)
       note({ ...opening, ...(cuts.length > 0 && { cuts }), at: Date.now(), sent: entries.at(-1)?.ref })
     },
     repeat(history) {
@@ -130,7 +131,7 @@ export function create({ notes, keep, ask }: Options): Interface {
       apply(own.entries, history)
       note({ at: Date.now() })
     },
-    hidden: () => (wayBack ? (memory.hidden ?? []) : []),
+    hidden: () => (memory.wayBack ? (memory.hidden ?? []) : []),
     untouched: () => memory.untouched ?? false,
     recall(input) {
       const id = Marker.idIn(input)

@@ -6,6 +6,7 @@ export interface Note {
   readonly cuts?: ReadonlyArray<Cut.Info>
   readonly hidden?: ReadonlyArray<string>
   readonly untouched?: boolean
+  readonly wayBack?: boolean
   /** A request went out at this time, and this was its last output. */
   readonly at?: number
   readonly sent?: string
@@ -16,6 +17,8 @@ export interface Info {
   /** Absent until the session's first request has settled it. */
   hidden?: ReadonlyArray<string>
   untouched?: boolean
+  /** The agent of the latest request could call the recall tool. */
+  wayBack?: boolean
   at?: number
   sent?: string
 }

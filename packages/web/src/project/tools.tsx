@@ -13,7 +13,6 @@ import { Tag } from "../ui/tag"
 import { useFirstOrder } from "./first-order"
 
 const TOOLS_SHOWN = 25
-const CHARS_PER_TOKEN = 4
 
 const STATES: Readonly<Record<Tool.Info["state"], { readonly rank: number; readonly tag: ReactNode }>> = {
   hidden: { rank: 0, tag: <Tag tone="good">Hidden</Tag> },
@@ -61,7 +60,7 @@ const columns = (project: string): Column<Tool.Info>[] => [
   { title: "Tool", kind: "wide", cell: ({ name, via }) => (via ? `${name} (in ${via})` : name) },
   { title: "State", cell: ({ state }) => STATES[state].tag },
   { title: "Host", cell: ({ host }) => host },
-  { title: "Tokens", kind: "number", cell: ({ chars }) => (chars > 0 ? Format.count(chars / CHARS_PER_TOKEN) : "") },
+  { title: "Tokens", kind: "number", cell: ({ tokens }) => (tokens > 0 ? Format.count(tokens) : "") },
   { title: "Unused for", kind: "number", cell: ({ unused_sessions }) => Format.plural(unused_sessions, "session") },
   {
     title: "Last used",

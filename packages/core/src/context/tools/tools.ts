@@ -10,6 +10,7 @@ import { Entries } from "../../journal/entries"
 import { Projects } from "../../project/projects"
 import { Member } from "../../session/member"
 import { Sql } from "../../store/sql"
+import { Tally } from "../saving/tally"
 import { Usage } from "./usage"
 
 /** Which tools each project uses, learnt from hand-overs. */
@@ -33,6 +34,7 @@ function describe(rows: ReadonlyArray<Row>): Tool.Info[] {
     name: row.name,
     via: row.via ?? undefined,
     chars: row.chars,
+    tokens: Math.round(row.chars / Tally.CHARS_PER_TOKEN),
     state: Usage.stateOf(row, byHost.get(row.host)!),
     unused_sessions: row.unused,
     used_at: row.used_at ?? undefined,
@@ -121,13 +123,15 @@ export const layer = Layer.effect(
       const wanted = names?.map((name) => name.toLowerCase())
       const apply = Effect.gen(function* () {
         yield* lock(id)
-        const rows = (yield* load(id, host)).filter(({ name }) => wanted?.includes(name.toLowerCase()) ?? true)
+        const rows = (yield* load(id, host)).filter(({ name, kept }) => wanted?.includes(name.toLowerCase()) ?? !kept)
         const unknown = names?.find((given) => !rows.some(({ name }) => name.toLowerCase() === given.toLowerCase()))
         if (unknown !== undefined)
           return yield* new Errors.NotFound({
             message: `This project has no tool "${unknown}". \`tenure tools\` lists them.`,
           })
-        return yield* save(rows.map((row) => ({ ...row, unused: 0, kept: Number(action === "keep") })))
+        return yield* save(
+          rows.map((row) => (action === "keep" ? { ...row, kept: 1 } : { ...row, kept: 0, unused: 0 })),
+        )
       })
       yield* sql.withTransaction(apply)
       return describe(yield* load(id, host))

@@ -5,9 +5,10 @@ export const context = Effect.gen(function* () {
   const sql = yield* SqlClient
 
   // `arm` is `cut` or `untouched` for a session that began under a holdout. `learnt` is set on a root.
+  // `deferred` holds the tools that the session goes without, for a host that keeps no notes of its own.
   yield* sql`CREATE TABLE context_session (
     session TEXT PRIMARY KEY, root TEXT NOT NULL, project TEXT NOT NULL, host TEXT NOT NULL, at BIGINT NOT NULL,
-    arm TEXT, offers TEXT NOT NULL, steps BIGINT NOT NULL, learnt INTEGER NOT NULL)`
+    arm TEXT, offers TEXT NOT NULL, steps BIGINT NOT NULL, learnt INTEGER NOT NULL, deferred TEXT)`
   yield* sql`CREATE INDEX context_session_root ON context_session (root)`
   yield* sql`CREATE INDEX context_session_project ON context_session (project, host, at)`
 
