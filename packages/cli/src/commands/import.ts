@@ -9,7 +9,7 @@ import { Progress } from "../progress"
 import { ReportView } from "../report-view"
 import { Service } from "../service"
 
-const DETAIL_BYTES = 16e6
+const DETAIL_BYTES = 10e6
 const PROBLEMS_SHOWN = 10
 
 function problems({ skipped, rejected, unreadable }: Import.Result): string[] {
