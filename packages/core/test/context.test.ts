@@ -7,10 +7,11 @@ import { Accounts } from "../src/context/saving/accounts"
 import { Holdout } from "../src/context/saving/holdout"
 import { Tools } from "../src/context/tools/tools"
 import { Reports } from "../src/report/reports"
-import { file, isMasked, log, page, refIn, shim } from "./context-shim"
+import { type Call, file, isMasked, log, page, refIn, shim } from "./context-shim"
 import { coreTest, DIRECTORY, event, MINUTE, pass, send, set, step } from "./harness"
 
 const range = (count: number) => Array.from({ length: count }, (_, at) => at)
+const unnumbered = (text: string) => text.replaceAll(/^\d+: /gm, "")
 const total = (query = {}) => Accounts.Service.use((accounts) => accounts.total(query))
 const startsWith = (now: string[], before: string[]) => before.every((text, at) => now[at] === text)
 
@@ -40,7 +41,7 @@ describe("masking", () => {
     let before = yield* host.request
     expect(before.filter(isMasked)).toHaveLength(30)
     host.state.idleMs = 0
-    for (const at of range(7)) {
+    for (const at of range(3)) {
       const now = yield* host.step(page(200 + at, 20_000))
       expect(startsWith(now, before)).toBe(true)
       before = now
@@ -78,6 +79,42 @@ describe("masking", () => {
     expect((yield* host.request).slice(0, 3).map(isMasked)).toEqual([true, false, false])
   })
 
+  /** How many requests show the first call's output before a batch masks it. */
+  const requestsWhole = Effect.fnUntraced(function* (session: string, ...calls: Call[]) {
+    const host = yield* shim(session)
+    for (const [at, call] of [...calls, ...range(6).map((seed) => page(seed, 50))].entries())
+      if (isMasked((yield* host.step(call))[0]!)) return at
+    return Infinity
+  })
+
+  coreTest("a long read goes after two steps once the agent reads a part of it, and else after four", function* () {
+    const whole = { ...file(1, 1, 900), input: { path: "m1.py" } }
+    expect(yield* requestsWhole("narrowed", whole, file(1, 20, 30))).toBe(2)
+    expect(yield* requestsWhole("paged", whole, file(1, 901, 930))).toBe(4)
+    const part = (range: string, output: string) => ({
+      tool: "bash",
+      input: { command: `sed -n ${range}p m1.py` },
+      output,
+    })
+    expect(yield* requestsWhole("sed", part("1,900", page(1, 36_000).output), part("901,910", "the rest"))).toBe(4)
+  })
+
+  coreTest("bare hits go after two steps, and hits with the lines around them after four", function* () {
+    const grep = (flags: string) => ({ ...page(1, 30_000), tool: "bash", input: { command: `grep ${flags} says .` } })
+    expect(yield* requestsWhole("bare", grep("-rn"))).toBe(2)
+    expect(yield* requestsWhole("context", grep("-rn -A 40"))).toBe(4)
+  })
+
+  coreTest("a masked log keeps its last error and where it was raised", function* () {
+    yield* set("trim_output", "false")
+    const host = yield* shim()
+    const frame = '  File "shop/cart.py", line 3, in total'
+    host.add({ ...log(1), output: `${log(1).output}\n${frame}\n    return prices[name]\nKeyError: 'a'` })
+    for (const at of range(4)) host.add(page(at, 50))
+    host.state.idleMs = 6 * MINUTE
+    expect((yield* host.request)[0]).toEndWith(`]\n…\n${frame}\n…\nKeyError: 'a'`)
+  })
+
   coreTest("a mask keeps the lines that a pointer leads to, and the host's reminders", function* () {
     const host = yield* shim()
     const reminder = "<system-reminder>\nNever push to main.\n</system-reminder>"
@@ -100,7 +137,7 @@ describe("the shim and the service", () => {
     expect((yield* host.step(file(1, 20, 60)))[1]).toContain("as above")
     host.state.history.shift()
     expect(yield* host.request).toEqual([file(1, 20, 60).output])
-    expect((yield* host.step(file(1, 100, 160)))[1]).toBe(file(1, 100, 160).output)
+    expect(unnumbered((yield* host.step(file(1, 100, 160)))[1]!)).toStartWith(unnumbered(file(1, 100, 160).output))
   })
 
   coreTest("nothing is cut for an agent that cannot recall", function* () {
@@ -136,7 +173,7 @@ describe("the shim and the service", () => {
         for (const change of changed) expect(change).toEqual([false, true, "up"])
         batches += Number(changed.length > 0)
         for (const [, path, from, to] of now.join("\n").matchAll(/as above in m(\d).py, lines (\d+)-(\d+)/g))
-          expect(now.join("\n")).toContain(file(Number(path), Number(from), Number(to)).output)
+          expect(unnumbered(now.join("\n"))).toContain(unnumbered(file(Number(path), Number(from), Number(to)).output))
         before = now
       }
       host.state.history.forEach(({ output }, at) => {

@@ -68,9 +68,102 @@ describe("a log", () => {
     expect(text).toContain("quiet lines left out]")
   })
 
-  test("that repeats an error shows it whole again", () => {
-    const error = `Traceback (most recent call last):\n${lines(8, (at) => `  File "shop/m${at}.py", line 3, in run\n    step_${at}()`)}\nKeyError: 'a'\n`
-    expect(shown(shell("python a.py", error), edit, shell("python b.py", error))[2]).toBe(error)
+  const frames = lines(8, (at) => `  File "shop/m${at}.py", line 3, in run\n    assert step_${at}()`)
+  const traceback = `Traceback (most recent call last):\n${frames}\nKeyError: 'a'\n`
+
+  test("that repeats a traceback points to its frames, and keeps the error's own words", () => {
+    expect(shown(shell("python a.py", traceback), edit, shell("python b.py", traceback))[2]).toBe(
+      "Traceback (most recent call last):\n[16 lines as above in `python a.py`]\nKeyError: 'a'\n[trimmed; tenure_recall r2]",
+    )
+  })
+
+  test("shows a new traceback whole, even where it repeats itself", () => {
+    expect(shown(shell("python a.py", traceback + traceback))).toEqual([traceback + traceback])
+  })
+
+  test("names the run that it repeats, where a command has run more than once", () => {
+    const run = (output: string) => shell("python a.py", output)
+    expect(shown(run(quiet(9)), edit, run(quiet(9, "other")), edit, run(quiet(9)))[4]).toContain(
+      "[8 lines as above in run 1 of `python a.py`]",
+    )
+  })
+
+  test("is not taken for one with the same messages about another file", () => {
+    const lint = (path: string) =>
+      shell(
+        `lint ${path}`,
+        lines(9, (at) => `${path}:${at + 1}: this line is too long`),
+      )
+    expect(shown(lint("a.py"), lint("b.py"))[1]).toBe(lint("b.py").output)
+  })
+
+  test("counts a line's repeats, but only under the line itself", () => {
+    const echoes = lines(9, () => "Cloning the test database")
+    const [short, long] = [`${echoes}\n`, `${quiet(99)}\n${echoes}\n${quiet(99, "late")}`]
+    expect(shown(shell("make", short))[0]).toStartWith("Cloning the test database\n[the same line 8 more times]\n")
+    expect(shown(shell("make", long))[0]).not.toContain("the same line")
+  })
+})
+
+describe("a diff", () => {
+  const signed = (sign: string, from: number, count: number) => lines(count, (at) => sign + code(from + at))
+  const diff = (...hunk: string[]) =>
+    shell("git diff", `--- a/a.py\n+++ b/a.py\n@@ -1,20 +1,20 @@\n${hunk.join("\n")}\n`)
+  const content = signed("", 0, 40)
+
+  test.each<[string, ToolCall.Info]>([
+    ["what you wrote to a.py", { ...edit, kind: "write", input: JSON.stringify({ path: "a.py", content }) }],
+    ["what you wrote", shell(`cat > a.py <<'EOF'\n${content}\nEOF`, "")],
+    [
+      "what you wrote",
+      {
+        ...edit,
+        input: JSON.stringify({ patchText: `*** Add File: b.py\n+b\n*** Add File: a.py\n${signed("+", 0, 40)}` }),
+      },
+    ],
+  ])("points to the added lines in %s", (label, call) => {
+    expect(shown(call, diff(signed("+", 0, 40)))[1]).toContain(`+${code(0)}\n[39 added lines as above in ${label}]\n`)
+  })
+
+  test("never hides where one sign gives way to another", () => {
+    expect(shown(shell("cat a.py", content), diff(signed(" ", 0, 20), signed("-", 20, 20)))[1]).toContain(
+      ` ${code(0)}\n[19 unchanged lines as above in a.py]\n-${code(20)}\n[19 removed lines as above in a.py]\n`,
+    )
+    const [added, removed] = [diff(signed("+", 0, 40)), { ...diff(signed("-", 0, 40)), input: "git diff -R" }]
+    expect(shown(added, removed)[1]).toContain(signed("-", 0, 40))
+  })
+
+  test("of a short change stays whole", () => {
+    const short = diff(signed("+", 0, 7))
+    expect(shown(shell("cat a.py", content), short)[1]).toBe(short.output)
+  })
+})
+
+describe("line numbers", () => {
+  test("from a host's read tool stay at both ends, on every tenth line and on definitions", () => {
+    const output = numbered(1, 35).replace(code(14), "def total():")
+    const kept = (at: number) => ([1, 10, 14, 20, 30, 35].includes(at) ? `${at}: ` : "")
+    expect(shown(read("a.py", output))[0]).toBe(
+      `${lines(35, (at) => kept(at + 1) + code(at + 1)).replace(code(14), "def total():")}\n[most line numbers left out] [trimmed; tenure_recall r0]`,
+    )
+  })
+
+  test.each<[string, ToolCall.Info]>([
+    ["the agent asked for them", shell("grep -n . a.py", numbered(1, 60))],
+    ["the tool edits by number", { kind: "read", name: "open", input: "open a.py", output: numbered(1, 60) }],
+    [
+      "they may be a table's first column",
+      read(
+        "a.tsv",
+        lines(60, (at) => `${1000 + at}\tname`),
+      ),
+    ],
+  ])("all stay where %s", (_, call) => {
+    expect(shown(call)).toEqual([call.output])
+  })
+
+  test("that a read left out are there when the agent asks for them", () => {
+    expect(shown(read("b.py", numbered(1, 60)), shell("grep -n . b.py", numbered(1, 60)))[1]).toBe(numbered(1, 60))
   })
 })
 
@@ -97,10 +190,24 @@ describe("file lines", () => {
   test("that are still in view give way to a pointer that says where", () => {
     const [, second] = shown(
       read("/shop/src/a.py", numbered(1, 60)),
-      read("/shop/src/a.py", numbered(41, 80), { offset: 41 }),
+      read("/shop/src/a.py", numbered(41, 70), { offset: 41 }),
     )
     expect(second).toBe(
-      `${numbered(41, 41)}\n[19 lines as above in src/a.py, lines 42-60]\n${numbered(61, 80)}\n[trimmed; tenure_recall r1]`,
+      `${numbered(41, 41)}\n[19 lines as above in src/a.py, lines 42-60]\n${numbered(61, 70)}\n[trimmed; tenure_recall r1]`,
+    )
+  })
+
+  test("lose a host's notice that is still in view, with both of its tags", () => {
+    const noted = (path: string) => read(path, `${path}\n<system-reminder>\n${quiet(8)}\n</system-reminder>\n`)
+    expect(shown(noted("a.py"), noted("b.py"))[1]).toBe(
+      "b.py\n[the same system-reminder as in a.py]\n[trimmed; tenure_recall r1]",
+    )
+  })
+
+  test("found in one file have its path written once", () => {
+    const hits = `${lines(9, (at) => `shop/cart-2.py:${at * 3}:total`)}\nshop/tax.py:4:total`
+    expect(shown(shell("grep -rn total shop", hits))[0]).toStartWith(
+      `shop/cart-2.py:\n${lines(9, (at) => `${at * 3}:total`)}\nshop/tax.py:4:total\n`,
     )
   })
 
@@ -126,7 +233,9 @@ describe("asking again", () => {
   test("after a cut gives all of it", () => {
     expect(shown(log, log).map((text) => text === log.output)).toEqual([false, true])
     const file = read("a.py", numbered(1, 60))
-    expect(shown(file, file, file).map((text) => text === file.output)).toEqual([true, false, true])
+    const [, second, third] = shown(file, file, file)
+    expect(second).toContain("as above")
+    expect(third).toBe(file.output)
   })
 
   test("for the lines behind a pointer gives them", () => {
@@ -134,7 +243,14 @@ describe("asking again", () => {
     expect(shown(file, file, read("a.py", numbered(10, 40), { offset: 10 }))[2]).toBe(numbered(10, 40))
   })
 
-  test("after an edit, with another result, is a new question", () => {
+  test("for other lines of a file is a new question", () => {
+    const next = read("a.py", numbered(101, 160), { offset: 101 })
+    const file = read("a.py", numbered(1, 60))
+    expect(shown(file, file, next)[2]).toContain("[trimmed")
+  })
+
+  test("after an edit is a new question", () => {
+    expect(shown(log, edit, log)[2]).toContain("left out")
     expect(shown(log, edit, shell("./build", quiet(300, "now")))[2]).toContain("left out")
   })
 })
@@ -151,7 +267,21 @@ test("a pointer's label holds no secret", () => {
 })
 
 test("a long run of any one pattern is trimmed without a hang", () => {
-  for (const unit of ["a", " ", "=", "a/", "\u001b[", "\r1%", "x.py:1:", "\n", "  at a\n", "the same line\n", "1 "])
+  for (const unit of [
+    "a",
+    " ",
+    "=",
+    "a/",
+    "\u001b[",
+    "\r1%",
+    "x.py:1:",
+    "a.b-",
+    "@@ -1\n+",
+    "\n",
+    "  at a\n",
+    "the same line\n",
+    "1 ",
+  ])
     for (const command of ["./build", "cat a", "ls"]) {
       const call = shell(command, unit.repeat(Math.floor(200_000 / unit.length)))
       expect(shown(call, shell(`${command} b`, call.output))[1]!.length).toBeLessThanOrEqual(call.output.length)
@@ -167,6 +297,10 @@ test("any output gets ordered splices that make it shorter and keep its errors",
       "t ... ok",
       "\u001b[31m",
       "5%\r",
+      "@@ -1 +1 @@",
+      lines(20, (at) => `+${code(at)}`),
+      lines(5, (at) => `src/shop/cart/a.py:${at}:total`),
+      lines(5, () => "the same line, once again"),
       "=".repeat(70),
       "src/shop/cart/a.py",
       "  at x (node:fs:1)",

@@ -151,7 +151,8 @@ describe.each([...Stage.LINES])("the context on opencode %s", (line) => {
     expect(withoutSpillFile(asSent(1))).toBe(withoutSpillFile(asSent(65)))
     expect(asSent(3)).toMatch(/\[7\d lines as above in project\/f2.txt, lines 1-70\]/)
     expect(last[10]).toStartWith("[old output")
-    expect(last[99]).toBe(asSent(10))
+    expect(asSent(10)).toContain("\nrecord 68 of batch 10")
+    expect(last[99]).toContain("\n69: record 68 of batch 10")
 
     const masked = (at: number) => ChatLog.masked(requests[at]!)
     const batches = ChatLog.batches(requests)
@@ -167,7 +168,7 @@ describe.each([...Stage.LINES])("the context on opencode %s", (line) => {
     await world.finish("More", { session: id })
     expect(masked(100)).toEqual(results(world.steps().at(-1)!).filter((_, at) => last[at]!.startsWith("[old output")))
     await opencode.run("More", { session: id, standalone: true, env: { TE_DISABLE: "1" } })
-    expect(results(world.steps().at(-1)!)[10]).toBe(asSent(10))
+    expect(results(world.steps().at(-1)!)[10]).toBe(last[99])
 
     const { parts } = await (await world.client()).context.saving({ session: id })
     expect(parts.map(({ mechanism, recalls }) => [mechanism, recalls])).toEqual([

@@ -8,7 +8,7 @@ export const PATH_KEYS = ["file_path", "filePath", "path", "absolute_path", "not
 export const OLD_TEXT_KEYS = ["old_string", "oldString", "old_str", "oldText", "old_text"]
 export const NEW_TEXT_KEYS = ["new_string", "newString", "new_str", "newText", "new_text"]
 export const CONTENT_KEYS = ["content", "contents", "file_text"]
-const PATCH_KEYS = ["patchText", "patch", "input", "command"]
+export const PATCH_KEYS = ["patchText", "patch", "input", "command"]
 
 const PATCHED_FILE = /^\*\*\* (?:Add|Update|Delete) File: (.+)$/gm
 const parseJson = Schema.decodeUnknownOption(Schema.fromJsonString(Schema.Unknown))

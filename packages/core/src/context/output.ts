@@ -2,6 +2,7 @@ export * as Output from "./output"
 import { Splice } from "@tenure/rules/splice"
 import type { Cut } from "@tenure/schema/cut"
 import type { Stub } from "./mask/stub"
+import type { Reading } from "./reading"
 import type { Sight } from "./trim/sight"
 import type { Trim } from "./trim/trim"
 
@@ -13,6 +14,7 @@ export interface Info {
   readonly gapChars: number
   readonly chars: number
   readonly path?: string
+  readonly scope: Reading.Info["scope"]
   /** The first and last line number in it. */
   readonly span?: readonly [number, number]
   readonly source: Sight.Source
@@ -27,6 +29,8 @@ export interface Info {
   readonly pins: Pin[]
   /** A later read shows the same lines of its file, or the file has been written anew. */
   superseded: boolean
+  /** The agent has gone on to read a much smaller part of its file. */
+  narrowed: boolean
 }
 
 export interface Pin {

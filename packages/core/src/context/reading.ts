@@ -6,11 +6,17 @@ import type { ToolCall } from "../call/tool-call"
 import type { Genre } from "./trim/genre"
 
 const LABEL_CHARS = 40
+const OWN_LABEL = "what you wrote"
 /** A longer command is mostly text that it writes, and parsing it would keep the agent waiting. */
 const PARSED_CHARS = 20_000
 
 const PRINTS_FILES =
   /^(?:cat|bat|nl|sed|awk|gawk|head|tail|less|more|tac|cut|sort|uniq|grep|egrep|fgrep|rg|ag|ack|diff|jq|yq|zcat|zgrep|xxd|od|hexdump|strings|type|get-content|gc|select-string|curl|wget|gh|man|sqlite3|psql|mysql)$/i
+const SEARCHES = /^(?:[ef]?grep|rg|ag|ack|select-string)$/i
+const CONTEXT_FLAG = /^-[a-zA-Z]{0,8}[ABC]\d*$|^--(?:after-|before-)?context/
+const CONTEXT_ARGUMENT = /"(?:-[ABC]|context|before|after)":/
+const RANGE_ARGUMENT = /":\s?\[?\d/
+const PRINTS_ENTIRE = /^(?:cat|bat|nl|type|get-content|gc)$/i
 const LISTS_FILES = /^(?:ls|find|fd|tree|dir|du|get-childitem)$/i
 const SILENT = /^(?:|cd|pwd|echo|printf|export|set|source|\.|true|mkdir|touch|rm|cp|mv|chmod|sleep|tee|wc)$/
 /** These run the program that their arguments name. */
@@ -24,8 +30,10 @@ export interface Info {
   /** How a pointer names it. It goes into stored markers, so it is redacted. */
   readonly label: string
   readonly path?: string
+  /** What it shows of files: a search's bare hits, or all of a file. Otherwise a part that the agent chose. */
+  readonly scope?: "hits" | "entire"
   /** The lines that the agent wrote in the call itself. */
-  readonly written?: string
+  readonly written?: { readonly text: string; readonly label: string }
   /** The call plainly changes a file in place, or writes one. */
   readonly change?: "edit" | "write"
 }
@@ -33,14 +41,43 @@ export interface Info {
 export function of(call: ToolCall.Info): Info {
   if (call.kind === "shell") return ofCommand(call.input)
   const path = CallArguments.path(call)
-  const keys = [...CallArguments.NEW_TEXT_KEYS, ...CallArguments.CONTENT_KEYS]
   return {
-    genre: call.kind === "other" ? "text" : "file",
+    genre: genreOfTool(call.kind, path),
     label: path === undefined ? `the ${call.name} result` : shortPath(path),
     path,
+    scope: scopeOfTool(call),
     change: call.kind === "edit" || call.kind === "write" ? call.kind : undefined,
-    written: path === undefined ? undefined : CallArguments.text(CallArguments.of(call), keys),
+    written: call.kind === "edit" || call.kind === "write" ? writtenIn(call) : undefined,
   }
+}
+
+/** A tool that takes no named path may well edit by line number, so its numbers count. */
+function genreOfTool(kind: ToolCall.Kind, path: string | undefined): Genre.Info {
+  if (kind === "other") return "text"
+  return kind === "search" || path === undefined ? "file" : "view"
+}
+
+function scopeOfTool(call: ToolCall.Info): Info["scope"] {
+  if (call.kind === "search") return CONTEXT_ARGUMENT.test(call.input) ? undefined : "hits"
+  return call.kind === "read" && !RANGE_ARGUMENT.test(call.input) ? "entire" : undefined
+}
+
+function scopeOfCommands(printing: ReadonlyArray<Shell.Command>): Info["scope"] {
+  const programs = printing.map(Shell.program)
+  if (programs.every((program) => PRINTS_ENTIRE.test(program))) return "entire"
+  const withContext = printing.some(({ words }) => words.some(({ value }) => CONTEXT_FLAG.test(value)))
+  return SEARCHES.test(programs[0]!) && !withContext ? "hits" : undefined
+}
+
+function writtenIn(call: ToolCall.Info): Info["written"] {
+  const values = CallArguments.of(call)
+  const text = call.input.startsWith("{")
+    ? (CallArguments.text(values, [...CallArguments.NEW_TEXT_KEYS, ...CallArguments.CONTENT_KEYS]) ??
+      CallArguments.text(values, CallArguments.PATCH_KEYS)?.replace(/^[ +]/gm, ""))
+    : call.input
+  const [path, ...others] = CallArguments.paths(call)
+  const label = path === undefined || others.length > 0 ? OWN_LABEL : `${OWN_LABEL} to ${shortPath(path)}`
+  return text === undefined ? undefined : { text, label }
 }
 
 function ofCommand(input: string): Info {
@@ -59,12 +96,13 @@ function ofCommand(input: string): Info {
     genre,
     label: path ? shortPath(path) : `\`${words.length > LABEL_CHARS ? `${clip(words)}…` : words}\``,
     path,
+    scope: scopeOfCommands(printing),
     change: commands.some(editsInPlace)
       ? "edit"
       : commands.some(({ writes }) => writes.length > 0)
         ? "write"
         : undefined,
-    written: commands.find((command) => command.heredoc && command.writes.length > 0)?.heredoc,
+    written: commands.some(({ heredoc }) => heredoc) ? { text: input, label: OWN_LABEL } : undefined,
   }
 }
 

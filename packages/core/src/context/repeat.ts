@@ -1,7 +1,7 @@
 export * as Repeat from "./repeat"
-import { Normalise } from "../call/normalise"
 import type { Output } from "./output"
 import type { Reading } from "./reading"
+import { Genre } from "./trim/genre"
 import type { View } from "./view"
 
 interface Asked {
@@ -24,19 +24,24 @@ export function make(): Memory {
 export function wanted(
   memory: Memory,
   { call, step }: View.Arrival,
-  { path, change }: Reading.Info,
+  { path, change, genre }: Reading.Info,
+  span: Output.Info["span"],
 ): Output.Info | undefined {
   const same = memory.byCall.get(keyOf(call))
-  if (same && isLossy(same.output)) {
-    const before = same.output.sheet?.text
-    // A masked output has no text to compare with.
-    if (same.changes === memory.changes || before === undefined) return same.output
-    if (Normalise.noise(before) === Normalise.noise(call.output)) return same.output
+  if (same && !change && isLossy(same.output)) {
+    const masked = same.output.cut?.masked_from !== undefined
+    if (same.changes === memory.changes || (masked && Genre.holdsFileLines(genre))) return same.output
   }
-  // Going back to a file straight after a pointer means that the pointer did not serve.
+  // Going back to the lines behind a pointer straight away means that the pointer did not serve.
   const file = path === undefined || change ? undefined : memory.byPath.get(path)
   const pointed = file?.output.cut?.targets !== undefined && file.changes === memory.changes
-  return pointed && file.output.step === step - 1 ? file.output : undefined
+  return pointed && file.output.step === step - 1 && hides(file.output, span) ? file.output : undefined
+}
+
+/** Whether a cut took any of these lines. Where numbers are missing, it may have. */
+function hides({ sheet, source, span: own }: Output.Info, span: Output.Info["span"]): boolean {
+  if (!sheet || !own || !span) return true
+  return sheet.rows.some(({ number = 0 }, at) => number >= span[0] && number <= span[1] && !source.rows[at])
 }
 
 export function note(memory: Memory, { call }: View.Arrival, reading: Reading.Info, output: Output.Info): void {
@@ -48,7 +53,7 @@ export function note(memory: Memory, { call }: View.Arrival, reading: Reading.In
 
 /** Of a file's lines, only a pointer or a mask takes anything that the agent could miss. */
 function isLossy({ cut, sheet }: Output.Info): boolean {
-  return cut !== undefined && (sheet?.genre !== "file" || cut.targets !== undefined)
+  return cut !== undefined && (!Genre.holdsFileLines(sheet?.genre) || cut.targets !== undefined)
 }
 
 function keyOf(call: View.Arrival["call"]): number | bigint {

@@ -21,6 +21,8 @@ export interface Info {
   readonly outputs: Output.Info[]
   readonly byRef: Map<string, Output.Info>
   readonly byPath: Map<string, Output.Info[]>
+  /** The logs of each command. */
+  readonly runs: Map<string, Sight.Source[]>
   readonly index: Sight.Index
   readonly repeats: Repeat.Memory
   /** The files that the agent has edited, and the step of its latest edit. */
@@ -53,6 +55,7 @@ export function make(): Info {
     outputs: [],
     byRef: new Map(),
     byPath: new Map(),
+    runs: new Map(),
     index: new Map(),
     repeats: Repeat.make(),
     edited: new Set(),
@@ -98,12 +101,12 @@ function examine(view: Info, arrival: Arrival): Study {
   const { call, unreadChars } = arrival
   const reading = Reading.of(call)
   if (call.name === Marker.RECALL_TOOL) return { reading, wanted: view.byRef.get(Marker.idIn(CallArguments.of(call))) }
-  const wanted = Repeat.wanted(view.repeats, arrival, reading)
   const untouched =
     unreadChars !== undefined ||
     call.output.length > MAX_OUTPUT_CHARS ||
     (call.kind === "other" && UNTOUCHED_TOOL.test(call.name))
-  return { reading, wanted, sheet: untouched ? undefined : Trim.read(call.output, reading.genre) }
+  const sheet = untouched ? undefined : Trim.read(call.output, reading.genre)
+  return { reading, sheet, wanted: Repeat.wanted(view.repeats, arrival, reading, sheet && spanOf(sheet)) }
 }
 
 function add(view: Info, arrival: Arrival, { reading, sheet, wanted }: Study, cut: Cut.Info | undefined): Output.Info {
@@ -115,23 +118,26 @@ function add(view: Info, arrival: Arrival, { reading, sheet, wanted }: Study, cu
     step,
     gapChars,
     chars: arrival.unreadChars ?? call.output.length,
-    source: { ref, label: reading.label, written: false, rows },
+    source: { ref, label: reading.label, written: false, thinned: reading.genre === "view", rows },
     sheet,
     undoes: wanted?.cut && (wanted.cut.masked_from === undefined ? "trim" : "mask"),
     digest,
     path: reading.path,
+    scope: reading.scope,
     span: sheet && spanOf(sheet),
     shownChars: 0,
     pins: [],
     superseded: false,
+    narrowed: false,
   }
   Output.show(output, cut)
   if (output.undoes === "mask") view.unmasked++
   for (const target of cut?.targets ?? []) pin(view, output, target)
-  if (reading.path !== undefined && !call.error) supersede(view, reading.path, output, call.kind)
-  if (reading.written !== undefined && reading.written.length <= MAX_OUTPUT_CHARS) {
-    const written = reading.written.split(/\r?\n/).map((content) => ({ content }))
-    Sight.add(view.index, { ref, label: "what you wrote", written: true, rows: written })
+  if (reading.path !== undefined && !call.error) supersede(view, reading.path, output, call.kind, reading)
+  if (reading.genre === "log") countRun(view, output.source)
+  if (reading.written && reading.written.text.length <= MAX_OUTPUT_CHARS) {
+    const written = reading.written.text.split(/\r?\n/).map((content) => ({ content }))
+    Sight.add(view.index, { ref, label: reading.written.label, written: true, thinned: false, rows: written })
   }
   if (reading.change === "edit") view.editStep = step
   if (reading.change === "edit") for (const path of [reading.path, ...CallArguments.paths(call)]) view.edited.add(path)
@@ -148,15 +154,29 @@ function pin(view: Info, holder: Output.Info, [ref, row, count]: Cut.Target): vo
   if (lines.length > 0) target?.pins.push({ holder, row, count, chars: lines.at(-1)!.end - lines[0]!.start })
 }
 
+/** A command that ran more than once may have said different things, so a pointer names the run. */
+function countRun(view: Info, source: Sight.Source): void {
+  const { label } = source
+  const runs = view.runs.get(label) ?? []
+  view.runs.set(label, runs)
+  if (runs.push(source) === 1) return
+  runs[0]!.label = `run 1 of ${label}`
+  source.label = `run ${runs.length} of ${label}`
+}
+
 function spanOf({ rows }: Trim.Sheet): Output.Info["span"] {
   const [from, to] = [rows.find((row) => row.number)?.number, rows.findLast((row) => row.number)?.number]
   return from === undefined || to === undefined ? undefined : [from, to]
 }
 
-function supersede(view: Info, path: string, output: Output.Info, kind: ToolCall.Kind): void {
-  const covers = ({ span }: Output.Info): boolean =>
-    span !== undefined && output.span !== undefined && output.span[0] <= span[0] && output.span[1] >= span[1]
+function supersede(view: Info, path: string, output: Output.Info, kind: ToolCall.Kind, reading: Reading.Info): void {
+  const lies = (inner: Output.Info, outer: Output.Info): boolean | undefined =>
+    inner.span && outer.span && outer.span[0] <= inner.span[0] && outer.span[1] >= inner.span[1]
+  const reads = !reading.change && reading.scope !== "hits" && output.chars > 0
   const earlier = view.byPath.get(path) ?? []
-  for (const read of earlier) read.superseded = kind === "write" || covers(read)
+  for (const read of earlier) {
+    read.superseded = kind === "write" || (lies(read, output) ?? false)
+    read.narrowed ||= reads && output.chars * 2 < read.chars && (lies(output, read) ?? read.scope === "entire")
+  }
   view.byPath.set(path, [...earlier.filter((read) => read.sheet && !read.superseded), output])
 }

@@ -3,7 +3,7 @@ export * as Batch from "./batch"
 /** What the agent writes to recall something. */
 export const RECALL_CHARS = 80
 /** A batch must win this share of what the rest of the session would cost: a near tie is better left for later. */
-const MIN_GAIN_SHARE = 0.02
+const MIN_GAIN_SHARE = 0.005
 
 /** What a token costs, in any one unit. */
 export interface Weights {

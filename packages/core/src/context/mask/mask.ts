@@ -3,26 +3,12 @@ import { Output } from "../output"
 import { Sight } from "../trim/sight"
 import type { View } from "../view"
 import { Batch } from "./batch"
+import { Need } from "./need"
 import { Stub } from "./stub"
 
-/** The outputs of this many latest steps are never masked. */
-export const KEPT_STEPS = 4
 /** After a batch, the request is left alone for this many steps. */
-export const REST_STEPS = 8
+export const REST_STEPS = 4
 const MIN_SAVED_CHARS = 300
-
-/** The chance that the agent asks for a masked output again. */
-const RECALL_CHANCE = {
-  /** A later read shows the same lines. */
-  superseded: 0.02,
-  log: 0.05,
-  /** Lines of a file that the agent works on. */
-  edited: 0.3,
-  /** Lines that it read for an edit which it has not made yet. */
-  gathered: 0.6,
-  /** Lines of other files, read before its latest edit. */
-  passed: 0.35,
-}
 
 /** Past this age the chance falls off. */
 const FADING_STEPS = 20
@@ -66,7 +52,9 @@ function candidates(view: View.Info, step: number, end: number, outlook: Batch.O
   for (let at = view.outputs.length - 1; at >= 0; offset -= view.outputs[at--]!.gapChars) {
     const output = view.outputs[at]!
     offset -= output.shownChars
-    if (!output.sheet || output.step >= step - KEPT_STEPS || output.shownChars < MIN_SAVED_CHARS) continue
+    if (!output.sheet || output.shownChars < MIN_SAVED_CHARS) continue
+    const { keptSteps, recallChance } = Need.of(view, output)
+    if (output.step >= step - keptSteps) continue
     let savedChars = output.shownChars - output.digest!.chars
     for (const { holder, chars } of output.pins) if (holder.cut?.targets && !leaving.has(holder)) savedChars -= chars
     const candidate = {
@@ -74,7 +62,7 @@ function candidates(view: View.Info, step: number, end: number, outlook: Batch.O
       offset,
       savedChars,
       wholeChars: output.chars,
-      recallChance: recallChance(view, output) * Math.min(1, FADING_STEPS / (step - output.step)) * caution,
+      recallChance: recallChance * Math.min(1, FADING_STEPS / (step - output.step)) * caution,
     }
     if (savedChars < MIN_SAVED_CHARS || Batch.worth(candidate, outlook) <= 0) continue
     found.push(candidate)
@@ -83,17 +71,9 @@ function candidates(view: View.Info, step: number, end: number, outlook: Batch.O
   return found
 }
 
-function recallChance(view: View.Info, output: Output.Info): number {
-  if (output.undoes) return 1
-  if (output.superseded) return RECALL_CHANCE.superseded
-  if (output.sheet?.genre !== "file") return RECALL_CHANCE.log
-  if (output.path !== undefined && view.edited.has(output.path)) return RECALL_CHANCE.edited
-  return view.editStep > output.step ? RECALL_CHANCE.passed : RECALL_CHANCE.gathered
-}
-
 /** The lines that pointers lead to stay. Returns how much shorter the output has become. */
 function mask(view: View.Info, output: Output.Info): number {
-  const kept = new Set<number>()
+  const kept = new Set(output.digest!.lines)
   for (const { holder, row, count } of output.pins)
     for (let at = row; holder.cut?.targets && at < row + count; at++) kept.add(at)
   const { ref, chars, shownChars } = output
@@ -103,7 +83,7 @@ function mask(view: View.Info, output: Output.Info): number {
     splices: Stub.splices(output.sheet!, ref, output.digest!, kept),
     masked_from: shownChars,
   })
-  Sight.remove(view.index, output.source)
+  Sight.narrow(view.index, output.source, kept)
   output.sheet = undefined
   return shownChars - output.shownChars
 }

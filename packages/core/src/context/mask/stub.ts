@@ -1,24 +1,25 @@
 export * as Stub from "./stub"
 import { Marker } from "@tenure/rules/marker"
 import type { Cut } from "@tenure/schema/cut"
+import { Code } from "../trim/code"
+import { Genre } from "../trim/genre"
+import { Gutter } from "../trim/gutter"
 import { Loud } from "../trim/loud"
 import type { Trim } from "../trim/trim"
 
 const OUTLINE_SHARE = 0.08
 const MAX_OUTLINE_LINE_CHARS = 160
 const LOUD_LINES = 2
+const FRAME_LINES = 3
 const MARKER_CHARS = 75
 
-const DEFINITION =
-  /^\s{0,8}(?:(?:export|default|pub|public|protected|private|static|abstract|final|async) ){0,4}(?:def|class|function|func|fn|interface|struct|enum|trait|impl|type) |^\s{0,8}(?:public|protected) [^=;]{1,120}\(/
-const IMPORT = /^(?:from \S+ )?import |^use \w+::|^#include /
 const WORD = /[A-Za-z_/][\w./-]{6,}\w/g
 /** Tells a name in code, or a file's, from a word of prose. */
 const COMPOUND = /[_.]|[a-z][A-Z]/
 
 /** What stays of a masked output, so that the agent knows what it held and whether to ask for it. */
 export interface Digest {
-  /** A file's imports and definitions, or the last errors and summaries of a log. */
+  /** A file's imports and definitions, or the last errors, summaries and stack frames of a log. */
   readonly lines: ReadonlyArray<number>
   /** The names that no earlier output had, each as its line and its two offsets. */
   readonly names: ReadonlyArray<readonly [number, number, number]>
@@ -48,11 +49,15 @@ export function digest(sheet: Trim.Sheet, inView: ReadonlyArray<unknown>, known:
 
 function outline({ text, genre, lines, rows }: Trim.Sheet, inView: ReadonlyArray<unknown>): number[] {
   const fitting = lines.flatMap((line, at) => (inView[at] && line.text.length <= MAX_OUTLINE_LINE_CHARS ? [at] : []))
-  if (genre === "log") return fitting.filter((at) => Loud.isLine(lines[at]!)).slice(-LOUD_LINES)
-  let room = genre === "file" ? text.length * OUTLINE_SHARE : 0
+  if (genre === "log")
+    return [
+      ...fitting.filter((at) => Loud.isLine(lines[at]!)).slice(-LOUD_LINES),
+      ...fitting.filter((at) => Loud.FRAME.test(lines[at]!.text)).slice(-FRAME_LINES),
+    ]
+  let room = Genre.holdsFileLines(genre) ? text.length * OUTLINE_SHARE : 0
   return fitting.filter((at) => {
     const { content } = rows[at]!
-    return (IMPORT.test(content) || DEFINITION.test(content)) && (room -= content.length) >= 0
+    return (Code.imports(content) || Code.defines(content)) && (room -= content.length) >= 0
   })
 }
 
@@ -67,25 +72,30 @@ function reminders({ text, lines }: Trim.Sheet, inView: ReadonlyArray<unknown>):
   })
 }
 
-/** Leaves the digest and the `pinned` lines. Each stretch that is left out starts with an ellipsis. */
+/** Leaves the `whole` lines and the digest's names. Each stretch that is left out starts with an ellipsis. */
 export function splices(
-  { text, lines }: Trim.Sheet,
+  { text, lines, rows }: Trim.Sheet,
   ref: string,
   digest: Digest,
-  pinned: Iterable<number>,
+  whole: ReadonlySet<number>,
 ): Cut.Splice[] {
-  const whole = new Set([...digest.lines, ...pinned])
   const kept = [
-    ...Array.from(whole, (at) => ({ from: lines[at]!.start, to: lines[at]!.end, isLine: true })),
-    ...digest.names.flatMap(([at, from, to]) => (whole.has(at) ? [] : [{ from, to, isLine: false }])),
-    { from: text.length, to: text.length, isLine: true },
+    ...Array.from(whole, (at) => ({
+      from: lines[at]!.start,
+      to: lines[at]!.end,
+      isLine: true,
+      padding: Gutter.padding(lines[at]!.text, rows[at]!),
+    })),
+    ...digest.names.flatMap(([at, from, to]) => (whole.has(at) ? [] : [{ from, to, isLine: false, padding: 0 }])),
+    { from: text.length, to: text.length, isLine: true, padding: 0 },
   ].sort((left, right) => left.from - right.from)
   if (kept.length === 1) return [[0, text.length, Marker.masked(ref, false)]]
   const cuts: Cut.Splice[] = [[0, 0, `${Marker.masked(ref, true)}\n`]]
   let last = { to: 0, isLine: true }
   for (const piece of kept) {
     const filler = last.isLine ? (piece.isLine ? "…\n" : "… ") : piece.isLine ? "\n" : " "
-    if (piece.from > last.to || !piece.isLine) cuts.push([last.to, piece.from, filler])
+    if (piece.from > last.to || !piece.isLine) cuts.push([last.to, piece.from + piece.padding, filler])
+    else if (piece.padding > 0) cuts.push([piece.from, piece.from + piece.padding, ""])
     last = piece
   }
   return cuts

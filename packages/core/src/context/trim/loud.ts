@@ -22,6 +22,18 @@ export const FRAME = /^\s{1,12}(?:File ["<]|at )/
 const LINES_BEFORE = 2
 const LINES_AFTER = 3
 
+/** For each line of a log, whether it is loud in itself. The code that a stack frame quotes is not. */
+export function messages(lines: ReadonlyArray<Draft.Line>): boolean[] {
+  let frameDepth = Infinity
+  return lines.map((line) => {
+    if (line.gap !== undefined) return false
+    const depth = line.text.search(/\S/)
+    if (FRAME.test(line.text)) frameDepth = depth
+    else if (depth <= frameDepth) frameDepth = Infinity
+    return frameDepth === Infinity && isLine(line)
+  })
+}
+
 /** For each line of a log, whether it is part of a failure's report, of a stack trace, or close to a loud line. */
 export function zones(lines: ReadonlyArray<Draft.Line>): boolean[] {
   const inZone = lines.map(() => false)

@@ -26,6 +26,14 @@ export function omit(lines: ReadonlyArray<Draft.Line>): void {
   omitLibraryFrames(lines)
 }
 
+/** Counts the repeats of a line. It comes after the passes that may take the line itself. */
+export function omitEchoes(lines: ReadonlyArray<Draft.Line>): void {
+  const isEcho = (line: Draft.Line, index: number): boolean =>
+    line.text === lines[index - 1]?.text && line.text !== "" && Draft.isShown(line) && Draft.isShown(lines[index - 1]!)
+  for (const echoes of Draft.stretches(lines, isEcho))
+    Draft.omit(echoes, `the same line ${Draft.count(echoes.length, "more time")}`, MIN_GAP_CHARS)
+}
+
 /** The first and last frame of a stretch stay: where the library was entered, and where it gave up. */
 function omitLibraryFrames(lines: ReadonlyArray<Draft.Line>): void {
   let inLibrary = false

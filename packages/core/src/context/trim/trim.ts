@@ -2,7 +2,7 @@ export * as Trim from "./trim"
 import { Splice } from "@tenure/rules/splice"
 import type { Cut } from "@tenure/schema/cut"
 import { Draft } from "./draft"
-import type { Genre } from "./genre"
+import { Genre } from "./genre"
 import { Gutter } from "./gutter"
 import { Loud } from "./loud"
 import { Middle } from "./middle"
@@ -13,6 +13,7 @@ import type { Sight } from "./sight"
 
 /** Counted after the marker, which every cut has to pay for. */
 const MIN_SAVED_CHARS = 50
+const THINNED_NOTE = "[most line numbers left out] "
 
 export interface Result {
   /** Empty when the output stays whole. */
@@ -32,26 +33,33 @@ export interface Sheet {
 
 export function read(text: string, genre: Genre.Info): Sheet {
   const lines = Draft.split(text, genre === "log" || genre === "listing")
-  return { text, genre, lines, rows: Gutter.rows(lines.map((line) => line.text)) }
+  const texts = lines.map((line) => line.text)
+  // In a log, a path or a number before a message is part of it.
+  return { text, genre, lines, rows: genre === "log" ? texts.map((content) => ({ content })) : Gutter.rows(texts) }
 }
 
 /** Trims an output as it arrives. Without an `index` of what is in view, no pointer is placed. */
 export function run(sheet: Sheet, marker: string, index: Sight.Index | undefined, wantsNumbers: boolean): Result {
   const { text, genre, lines, rows } = sheet
   if (genre === "log") Noise.omit(lines)
-  // Pointers inside an error would shred it.
-  const loud = genre === "log" || genre === "text" ? Loud.zones(lines) : []
-  const replaceable = rows.map((row, at) => (Draft.isShown(lines[at]!) && !loud[at] ? row : undefined))
-  const pointers = index ? Pointers.place(lines, replaceable, index, wantsNumbers) : []
+  // An error's own words stay, even where they have been seen before.
+  const fixed = genre === "log" || genre === "text" ? Loud.messages(lines) : []
+  const loud = genre === "log" ? Loud.zones(lines) : []
+  const left = rows.map((row, at) => (Draft.isShown(lines[at]!) ? row : undefined))
+  const pointers = index ? Pointers.place(lines, left, fixed, index, wantsNumbers) : []
   if (genre === "log") Middle.omitFromLog(lines, loud)
+  if (genre === "log") Noise.omitEchoes(lines)
   if (genre === "listing") Middle.omitFromListing(lines)
-  if (genre === "file") Padding.trimGutter(lines, rows)
-  if (genre !== "text") Padding.foldFolders(lines, genre === "file")
+  if (genre === "file") Padding.groupHits(lines)
+  const thinned = genre === "view" && Padding.thinNumbers(lines, rows)
+  if (Genre.holdsFileLines(genre)) Padding.trimGutter(lines, rows)
+  if (genre !== "text" && genre !== "view") Padding.foldFolders(lines, genre === "file")
   if (genre === "log" || genre === "listing") Padding.squeeze(lines, genre === "listing")
 
   const cuts = Draft.splices(lines)
   const endsLine = text.endsWith("\n") || !Draft.isShown(lines.at(-1) ?? { gap: "" })
-  const splices = [...cuts, [text.length, text.length, `${endsLine ? "" : "\n"}${marker}`] as const]
+  const ending = `${endsLine ? "" : "\n"}${thinned ? THINNED_NOTE : ""}${marker}`
+  const splices = [...cuts, [text.length, text.length, ending] as const]
   return text.length - Splice.shownChars(text.length, splices) < MIN_SAVED_CHARS ? whole : { splices, pointers }
 }
 
