@@ -27,5 +27,13 @@ export const askAt = <A>(team: Membership.Info, call: (client: Client) => Promis
 export const ask = <A>(call: (client: Client) => Promise<A>): Effect.Effect<A, Failure> =>
   Effect.flatMap(find, (team) => (team ? askAt(team, call) : Service.ask(call)))
 
+/** What the service that `--team` chooses calls a project. */
+export const project = Effect.fnUntraced(function* (team: boolean, name: string | undefined) {
+  if (name === undefined || !team || !(yield* find)) return name
+  return yield* attempt(async () =>
+    (await import("@tenure/sdk/team/team-project")).TeamProject.named(Home.locate(), name),
+  )
+})
+
 /** The service that a command's `--team` flag chooses. */
 export const choose = (team: boolean): typeof ask => (team ? ask : Service.ask)

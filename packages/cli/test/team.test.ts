@@ -5,6 +5,7 @@ import { join } from "node:path"
 import type { Client } from "@tenure/client"
 import { CODEGEN_DETOUR, PYTEST_DETOUR, PYTEST_FACT } from "../../core/test/fact-calls"
 import { freshPostgres, noPostgres, sharedPostgres } from "../../core/test/postgres/server"
+import { Self } from "../src/self"
 import { event, type Served, serve, type User } from "./fleet"
 import { until, users } from "./user"
 
@@ -12,9 +13,9 @@ const user = users()
 const PROPOSED = "Run `make proto` before `go test`, which needs the generated code."
 const TOKENS = { input: 500, cache_read: 0, cache_write: 0, output: 50 }
 
-async function startTeam() {
+async function startTeam(url?: string) {
   const operator = user()
-  const env = { TE_DATABASE_URL: await freshPostgres() }
+  const env = { TE_DATABASE_URL: url ?? (await freshPostgres()) }
   return { operator, env, node: await serve(operator, env) }
 }
 
@@ -64,6 +65,119 @@ describe.skipIf(noPostgres)("a team", () => {
 
     await node.kill()
     expect(await system(laptop)).toContain(PYTEST_FACT)
+  })
+
+  test("keeps apart what has no remote and the same path on two machines", async () => {
+    const { node } = await startTeam()
+    const [first, second] = [await startMember(node, "ci", "member"), await startMember(node, "other")]
+    const twin = await startMember(node, "ci", "member", first.token)
+    const where = user()
+    const directory = where.project
+    const texts = async (client: Client) => (await client.fact.list({ directory })).map(({ text }) => text)
+    await first.client.event.send({ events: finished(where, "s1", PYTEST_DETOUR) })
+    await until(async () => (await texts(first.client)).includes(PYTEST_FACT))
+    const added = await first.client.fact.add({ directory, text: "Deploy with make ship." })
+    expect(await texts(first.client)).toEqual([added.text, PYTEST_FACT])
+    await first.client.fact.forget({ id: added.id })
+    expect(await texts(first.client)).toEqual([PYTEST_FACT])
+    for (const client of [second.client, twin.client, node.client, node.as(second.token)])
+      expect(await texts(client)).toEqual([])
+
+    // A script that posts straight to the team has only its token to go by.
+    await node
+      .as(second.token)
+      .event.send({ events: [event("s2", directory, "step.end"), ...finished(where, "s2", PYTEST_DETOUR)] })
+    await until(async () => (await texts(node.as(second.token))).includes(PYTEST_FACT))
+    expect(await texts(node.as(first.token))).toEqual([])
+
+    await first.client.event.send({
+      events: [event("s3", directory, "step.end"), event("s4", first.self.project, "step.end")],
+    })
+    await first.client.team.flush()
+    for (const folder of [directory, first.self.project])
+      expect((await first.self.json(["report", "--team", "--project", folder])).total.requests).toBe(1)
+  })
+
+  test("gets again what its database lost in a restore, once, and nothing from before the machine joined", async () => {
+    const postgres = await sharedPostgres()
+    const { node, operator, env } = await startTeam(await postgres.database())
+    const self = user()
+    await (await self.connect()).client.event.send({ events: [event("private", self.project, "step.end")] })
+    const { token } = await node.client.token.create({ name: "laptop", role: "reporter" })
+    await node.kill()
+    const copyOf = async (url: string) => {
+      const copy = new URL(url)
+      const from = copy.pathname.slice(1)
+      copy.pathname += `_${crypto.randomUUID().slice(0, 8)}`
+      await postgres.query(`CREATE DATABASE ${copy.pathname.slice(1)} TEMPLATE ${from}`)
+      return { TE_DATABASE_URL: copy.href }
+    }
+    const beforeJoining = await copyOf(env.TE_DATABASE_URL)
+    const { client } = await serve(self, { TE_URL: node.url, TE_TOKEN: token })
+    const work = async (database: object, session?: string) => {
+      const running = await serve(operator, database)
+      if (session) await client.event.send({ events: [event(session, self.project, "step.end")] })
+      expect(await client.team.flush()).toEqual({ url: node.url, unsent_events: 0 })
+      const sessions = await running.client.session.list()
+      await running.kill()
+      return Object.fromEntries(sessions.map(({ id, tokens }) => [id, tokens.input]))
+    }
+    await work(env, "early")
+    const midway = await copyOf(env.TE_DATABASE_URL)
+    await work(env, "early")
+    expect(await work(env, "late")).toEqual({ early: 200, late: 100 })
+    for (const backup of [midway, beforeJoining]) expect(await work(backup)).toEqual({ early: 200, late: 100 })
+  })
+
+  test("erases all that a machine forgets before the command ends, or says that it has not", async () => {
+    const { node } = await startTeam()
+    const [{ client, self }, admin] = [await startMember(node, "laptop"), user()]
+    const many = Array.from({ length: 45 }, (_, index) => event(`s${index}`, self.project, "prompt"))
+    await client.event.send({ events: [...many, ...["a", "b"].map((id) => event(id, self.root, "prompt"))] })
+    await client.team.flush()
+    expect((await self.run(["forget", "--project", "."])).out).toContain("is erased there too")
+    expect((await self.run(["forget", "a", "--team"])).err).toContain("role reporter")
+    const { token } = await node.client.token.create({ name: "lead", role: "admin" })
+    await admin.json(["forget", "a", "--team"], { TE_URL: node.url, TE_TOKEN: token })
+    expect(await node.client.session.list()).toMatchObject([{ id: "b" }])
+    await node.kill()
+    expect((await self.run(["forget", "b"])).out).toContain("not erased yet")
+  })
+
+  test("is joined by a hook alone, though a service was running", async () => {
+    const { node } = await startTeam()
+    const { token } = await node.client.token.create({ name: "ci", role: "reporter" })
+    const self = user()
+    await self.connect()
+    const payload = { hook_event_name: "UserPromptSubmit", session_id: "s1", cwd: self.project, prompt: "go on" }
+    await Bun.spawn([...Self.target().command, "hook", "claude"], {
+      env: { ...self.env, TE_URL: node.url, TE_TOKEN: token },
+      stdin: new Blob([JSON.stringify(payload)]),
+      stdout: "ignore",
+    }).exited
+    await until(async () => (await node.client.session.list()).length > 0)
+    expect(await node.client.session.list()).toMatchObject([{ id: "s1", owner: "ci", turns: 1 }])
+  })
+
+  test("runs a second node from the same home, with the same token", async () => {
+    const { node, operator, env } = await startTeam()
+    const probe = Bun.serve({ port: 0, hostname: "127.0.0.1", fetch: () => new Response() })
+    const port = String(probe.port)
+    await probe.stop(true)
+    const second = await serve({ ...operator, home: join(operator.home, `node-${port}`) }, env, ["--port", port])
+    try {
+      await second.as(node.token).event.send({ events: finished(operator, "s1", []) })
+      expect(await handovers(node, "s1")).toMatchObject([{ events: 2 }])
+      expect((await operator.run(["serve", "--port", port], env)).err).toContain("runs already")
+    } finally {
+      await second.kill()
+    }
+  })
+
+  test("makes no token in a store that is not the one named", async () => {
+    const { node, env } = await startTeam()
+    const { self } = await startMember(node, "laptop")
+    expect((await self.run(["token", "create", "ci"], env)).err).toContain("does not use it")
   })
 
   test("has its side call made once, by the session's own machine, and books it in both places", async () => {
@@ -230,12 +344,19 @@ describe.skipIf(noPostgres)("a team", () => {
     expect((await self.json(["team", "move", "--owner", "laptop"], env)).rows).toMatchObject({ session: 2, event: 7 })
     expect((await self.run(["team", "move"], env)).err).toContain("in use already")
     const node = await serve(user(), env)
-    expect(await views(node.client)).toMatchObject(before)
+    // The project has no remote, so at the team it bears its machine's name, and its fact the ID that goes with that.
+    const [moved] = await node.client.fact.list()
+    expect(moved!.project).toMatch(/^machine-.{8}:/)
+    const renamed = JSON.parse(JSON.stringify(before), (key, value) =>
+      key === "project" && value === self.project ? moved!.project : value === before[2][0]!.id ? moved!.id : value,
+    )
+    expect(await views(node.client)).toMatchObject(renamed)
 
     const { token } = await node.client.token.create({ name: "laptop", role: "reporter" })
     const member = await serve(self, { TE_URL: node.url, TE_TOKEN: token })
     await member.client.event.send({ events: [event("live", self.project, "end", { reason: "exit" })] })
     expect(await handovers(node, "live")).toMatchObject([{ id: 2, events: 2 }])
+    expect(await self.json(["facts"])).toMatchObject([{ id: moved!.id, text: PYTEST_FACT }])
   })
 
   test("names what is wrong with its database, and never the password", async () => {
@@ -247,6 +368,11 @@ describe.skipIf(noPostgres)("a team", () => {
     const missing = await refusal(`${url.replace("tenure@", "tenure:pw-4471@")}_missing`)
     expect(missing).toContain("does not exist")
     expect(missing).not.toContain("pw-4471")
+    for (const password of ["4471/pw", "4471#pw", "4471?pw", "pw/4471"]) {
+      const spilled = await refusal(url.replace("tenure@", `tenure:${password}@`))
+      expect(spilled).toContain("Percent-encode")
+      expect(spilled).not.toContain("4471")
+    }
 
     await (await serve(self, { TE_DATABASE_URL: url })).kill()
     await postgres.query("INSERT INTO migration (migration_id, name) VALUES (999, 'future')", url)

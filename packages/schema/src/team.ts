@@ -73,6 +73,13 @@ const few = <S extends Schema.Top>(item: S) => Schema.Array(item).check(Schema.i
 /** The next part of a machine's journal. An empty one says that the machine is still there. Safe to repeat. */
 export const Batch = Schema.Struct({
   machine: Field.Name,
+  /** By the machine's clock, and how far behind the last receipt found that. */
+  sent_at: optional(Field.UnixMs),
+  lag_ms: optional(Schema.Finite),
+  /** The place in the machine's journal that the team should have reached; absent when it can go no further back. */
+  after: optional(Field.Count),
+  /** The place that the team reaches with this batch. */
+  through: optional(Field.Count),
   events: few(Event.Info),
   places: few(Place),
   /** More events wait, so what looks like silence may not be. */
@@ -95,6 +102,9 @@ export const Receipt = Schema.Struct({
   waiting: Schema.Array(Schema.Struct({ ...runner, id: Field.Name, session: Field.Name, source: Schema.String })),
   /** Where a hand-over is being learnt from, so that a side call may follow. */
   learning: Schema.Array(Schema.Struct(runner)),
+  lag_ms: optional(Schema.Finite),
+  /** The team has lost what followed this place in the journal, as after a restore, and took nothing of the batch. */
+  lacks_after: optional(Field.Count),
 }).annotate({ identifier: "TeamReceipt" })
 export type Receipt = typeof Receipt.Type
 

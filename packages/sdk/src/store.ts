@@ -2,6 +2,7 @@ export * as Store from "./store"
 import { closeSync, existsSync, openSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { Home } from "@tenure/client/link/home"
+import { Errors } from "@tenure/core/errors"
 import { Inspect } from "@tenure/core/store/inspect"
 import { Migrations } from "@tenure/core/store/migrations"
 import { Postgres } from "@tenure/core/store/postgres"
@@ -34,10 +35,20 @@ export const layer = (home: string) =>
     }),
   )
 
+/** No message quotes the URL. A password that is not encoded would be taken for a host or a path, and show in errors. */
+function faultOf(url: string): string | undefined {
+  if (!/^postgres(ql)?:\/\//.test(url)) return "must start with postgres://."
+  const parsed = URL.parse(url)
+  const spilled = !parsed || `${parsed.pathname}${parsed.hash}`.includes("@") || /^[^=]*@/.test(parsed.search)
+  return spilled ? "is no valid URL. Percent-encode its password: `#` as %23, `/` as %2F, `?` as %3F." : undefined
+}
+
 /** A team's PostgreSQL store. */
-export const shared = (url: string) =>
-  Layer.unwrap(
-    /^postgres(ql)?:\/\//.test(url)
-      ? Effect.succeed(Postgres.layer(url))
-      : Effect.fail(new Migrations.UnusableError({ message: "TE_DATABASE_URL must start with postgres://." })),
+export function shared(url: string) {
+  const unusable = (fault: string) => Effect.fail(new Migrations.UnusableError({ message: `TE_DATABASE_URL ${fault}` }))
+  const fault = faultOf(url)
+  const opened = Layer.catchTag(Postgres.layer(url), "SqlError", (error) =>
+    Layer.effectContext(unusable(`names a database that cannot be opened: ${Errors.causeOf(error)}`)),
   )
+  return Layer.unwrap(fault ? unusable(fault) : Effect.succeed(opened))
+}

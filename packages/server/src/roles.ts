@@ -8,6 +8,7 @@ type Operation = { [G in keyof Groups]: `${G & string}.${keyof Groups[G]["endpoi
 /** None of these gives out a prompt or a tool's output, or touches another owner's session. */
 const REPORTER: readonly Operation[] = [
   "service.health",
+  "service.status",
   "service.metrics",
   "event.send",
   "team.forward",

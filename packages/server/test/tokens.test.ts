@@ -69,6 +69,29 @@ test("a reporter can change nothing but its own sessions, and read no one's prom
   expect((await author.work.claim(claim)).work).toMatchObject([{ prompt: PRIVATE }])
 })
 
+test("a reporter sees the live sessions, but no problem, which may quote an answer", async () => {
+  const [author, other] = [await issue("author"), await issue("other")]
+  await author.event.send({ events: [prompt("1")] })
+  const { id } = await tenure.client.sideCall.ask({ ...ref, prompt: "why", wait: false })
+  await author.work.claim(claim)
+  await author.work.finish({ kind: "side_call", id, error: PRIVATE })
+  expect((await tenure.client.service.status()).problems.join()).toContain(PRIVATE)
+  expect(await other.service.status()).toMatchObject({ live: [{ id: "s1" }], problems: [] })
+})
+
+test.each([-3_600_000, 3_600_000])("a machine whose clock is off by %d ms is timed by the team's", async (offMs) => {
+  const runner = await issue("runner")
+  const sent_at = Date.now() + offMs
+  const nothing = { places: [], closed: [], calls: [], savings: [], forgotten: [], more: false }
+  const batch = { ...nothing, machine: "m", sent_at, events: [{ ...prompt("1"), at: sent_at - 60_000 }] }
+  const { lag_ms } = await runner.team.forward(batch)
+  // A retry is the same event, however the lag is measured then.
+  expect(await runner.team.forward({ ...batch, sent_at: sent_at - 20_000, lag_ms })).toMatchObject({ rejected: [] })
+  const [live] = (await tenure.client.service.status()).live
+  expect(live).toMatchObject({ turns: 1, handover_at: sent_at + lag_ms! + 540_000 })
+  expect(Math.abs(lag_ms! + offMs)).toBeLessThan(60_000)
+})
+
 test("a member also edits facts, and only an admin changes settings or tokens", async () => {
   const [reporter, member, admin] = [await issue("ci"), await issue("laptop", "member"), await issue("lead", "admin")]
   const more = new Set((await tryAll(member.secret)).keys()).difference(new Set((await tryAll(reporter.secret)).keys()))

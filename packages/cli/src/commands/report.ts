@@ -43,7 +43,8 @@ export const report = Command.make(
     if (json && csv) return yield* new Failure({ message: "Choose either --json or --csv." })
     const by = Option.getOrElse(given.by, () => grouping)
     const limit = Option.getOrElse(given.limit, () => (by === "session" && !json && !csv ? SESSIONS_SHOWN : undefined))
-    const found = yield* TeamService.choose(team)((client) => client.report.get({ ...given, by, zone, limit }))
+    const project = yield* TeamService.project(team, given.project)
+    const found = yield* TeamService.choose(team)((client) => client.report.get({ ...given, project, by, zone, limit }))
     if (csv) return yield* Output.write(ReportView.csv(found))
     const narrowed = given.since ?? given.until ?? given.host ?? given.project
     const nothing = narrowed

@@ -13,6 +13,8 @@ export interface Info {
   readonly background?: boolean
   /** It was told of a team, as a member's service or as a node. */
   readonly team?: boolean
+  /** Its store is PostgreSQL. */
+  readonly node?: boolean
 }
 
 export const path = (home: string): string => join(home, "daemon.json")

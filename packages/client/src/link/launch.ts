@@ -4,6 +4,7 @@ import { statSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import type { DaemonFile } from "./daemon-file"
 import { Home } from "./home"
+import { TeamSwitch } from "./team-switch"
 import { Version } from "./version"
 
 /** Where Tenure keeps its state, and how to run its CLI. `install` hands this to each shim. */
@@ -19,11 +20,7 @@ const KEPT =
   /^(PATH|PATHEXT|HOME|USERPROFILE|SYSTEMROOT|WINDIR|(LOCAL)?APPDATA|TE?MP|TMPDIR|TZ|XDG_\w+_HOME|NODE_EXTRA_CA_CERTS|TE_URL|TE_TOKEN|TE_DATABASE_URL|TE_OTLP_URL)$/i
 
 /** Whether a service started from here takes that one's place: it is newer, or knows of a team that the other does not. */
-export function supersedes({ version, background, team }: DaemonFile.Info): boolean {
-  if (Version.isOlder(version)) return true
-  const knowsTeam = Boolean(process.env.TE_URL || process.env.TE_DATABASE_URL?.trim())
-  return knowsTeam && background === true && !team && version === Version.current
-}
+export const supersedes = (other: DaemonFile.Info): boolean => Version.isOlder(other.version) || TeamSwitch.isDue(other)
 
 export const stampPath = (home: string): string => join(home, "launched")
 

@@ -17,12 +17,22 @@ export interface Info {
 const sortKeys = (_: string, value: unknown): unknown =>
   Predicate.isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value
 
-export function make(given: Event.Info, now: number, known: (settings: Field.Environment) => Field.Environment): Info {
+export function make(
+  given: Event.Info,
+  now: number,
+  known: (settings: Field.Environment) => Field.Environment,
+  lagMs: number = 0,
+): Info {
   const event = Scrub.event(given)
   // A host's clock may run ahead, and a time in the future would hold the window open.
-  const at = Math.floor(Math.min(event.at ?? now, now))
+  const at = Math.floor(Math.max(0, Math.min(event.at === undefined ? now : event.at + lagMs, now)))
   const digest = Bun.hash.xxHash64(JSON.stringify(event, sortKeys)).toString(36)
-  return { event: { ...event, at, settings: event.settings && known(event.settings) }, session: Member.keyOf(event), at, digest }
+  return {
+    event: { ...event, at, settings: event.settings && known(event.settings) },
+    session: Member.keyOf(event),
+    at,
+    digest,
+  }
 }
 
 export const parentOf = ({ event }: Info): string | undefined =>

@@ -11,6 +11,7 @@ import { Members } from "../session/members"
 import { Settings } from "../setting/settings"
 import { Sql } from "../store/sql"
 import { Caller } from "../team/caller"
+import { PathProject } from "../team/path-project"
 import { Arrival } from "./arrival"
 import { Projection } from "./projection"
 
@@ -74,7 +75,7 @@ export const layer = Layer.effect(
         return new Map(
           arrivals.map(({ event, session }) => [
             event.directory,
-            from?.places.get(session)?.project ?? event.directory,
+            from?.places.get(session)?.project ?? PathProject.ofToken(owner, event.directory),
           ]),
         )
       const rows = yield* Sql.inChunks(
@@ -142,7 +143,8 @@ export const layer = Layer.effect(
     ) {
       if (events.length === 0) return { stored: 0, repeated: 0 }
       const now = yield* Clock.currentTimeMillis
-      const arrivals = events.map((event) => Arrival.make(event, now, settings.known))
+      const { from } = yield* Caller.Current
+      const arrivals = events.map((event) => Arrival.make(event, now, settings.known, from?.lagMs))
       const keys = [
         ...new Set(arrivals.flatMap((arrival) => [arrival.session, Arrival.parentOf(arrival) ?? arrival.session])),
       ]

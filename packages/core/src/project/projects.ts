@@ -3,6 +3,8 @@ import { Context, Effect, Layer } from "effect"
 import { Background } from "../effect/background"
 import { InstanceState } from "../effect/instance-state"
 import { Settings } from "../setting/settings"
+import { Caller } from "../team/caller"
+import { PathProject } from "../team/path-project"
 import { Identity } from "./identity"
 
 export interface Interface {
@@ -25,6 +27,13 @@ export const layer = Layer.effect(
     })
     // Not for ever: a directory can gain a remote, or be replaced by another repository.
     const identities = yield* InstanceState.make(identify, "1 minute")
-    return Service.of({ of: identities.get })
+    // A token's directory is on another machine, and git must not be asked about the one that has its name here.
+    const of: Interface["of"] = (directory) =>
+      Caller.Current.use(({ owner }) =>
+        owner === null
+          ? identities.get(directory)
+          : Effect.succeed({ id: PathProject.ofToken(owner, directory), root: directory }),
+      )
+    return Service.of({ of })
   }),
 )

@@ -1,6 +1,8 @@
 export * as Transfer from "./transfer"
 import { Effect } from "effect"
 import { SqlClient } from "effect/sql/SqlClient"
+import { LifeCycle } from "../facts/life-cycle"
+import { PathProject } from "../team/path-project"
 import { Migrations } from "./migrations"
 import { Sql } from "./sql"
 
@@ -18,13 +20,28 @@ const storable = (row: Row): Row =>
     Object.entries(row).map(([name, value]) => [name, typeof value === "string" ? value.replaceAll("\0", "") : value]),
   )
 
-const copyTable = Effect.fnUntraced(function* (source: SqlClient, sql: SqlClient, table: string) {
+/** The member that the store's own sessions go to. */
+export interface Heir {
+  readonly owner: string
+  readonly machine: string
+}
+
+/** Gives a project that is known by its path the name under which the heir's machine will report it. */
+function renamed(table: string, row: Row, heir: Heir | undefined): Row {
+  if (!heir || typeof row.project !== "string") return row
+  const project = PathProject.ofMachine(heir.machine, row.project)
+  if (table !== "fact" || project === row.project) return { ...row, project }
+  const fact = LifeCycle.moved(JSON.parse(row.body as string), project)
+  return { ...row, project, id: fact.id, body: JSON.stringify(fact) }
+}
+
+const copyTable = Effect.fnUntraced(function* (source: SqlClient, sql: SqlClient, table: string, heir?: Heir) {
   let [after, copied] = [Number.MIN_SAFE_INTEGER, 0]
   while (true) {
     const page = yield* source<Row & { _position: number }>`
       SELECT rowid AS _position, * FROM ${source(table)} WHERE rowid > ${after} ORDER BY rowid LIMIT ${PAGE}`
     if (page.length === 0) return copied
-    const rows = page.map(({ _position, ...row }) => storable(row))
+    const rows = page.map(({ _position, ...row }) => storable(renamed(table, row, heir)))
     const onConflict = sql.literal(MAY_HOLD_ROWS.includes(table) ? "ON CONFLICT DO NOTHING" : "")
     yield* Sql.inChunks(rows, (chunk) => sql`INSERT INTO ${sql(table)} ${sql.insert(chunk)} ${onConflict}`)
     after = page.at(-1)!._position
@@ -44,7 +61,7 @@ const continueSerials = Effect.fnUntraced(function* (source: SqlClient, sql: Sql
 })
 
 /** Copies every table of a SQLite store into a PostgreSQL one of the same format, all or nothing. */
-export const from = Effect.fn("Transfer.from")(function* (source: SqlClient, owner: string | undefined) {
+export const from = Effect.fn("Transfer.from")(function* (source: SqlClient, heir: Heir | undefined) {
   const sql = yield* SqlClient
   const found = yield* source<{ name: string }>`
     SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite_%' ORDER BY name`
@@ -61,13 +78,13 @@ export const from = Effect.fn("Transfer.from")(function* (source: SqlClient, own
       })
     }
     const counts: Record<string, number> = {}
-    for (const table of tables) counts[table] = yield* copyTable(source, sql, table)
+    for (const table of tables) counts[table] = yield* copyTable(source, sql, table, heir)
     yield* continueSerials(source, sql)
     // The old store still has its waiting side calls, and may pay for them.
     yield* sql`UPDATE side_call SET deadline = 0 WHERE ended_at IS NULL`
-    if (owner !== undefined)
+    if (heir)
       for (const table of ["session", "side_call"])
-        yield* sql`UPDATE ${sql(table)} SET owner = ${owner} WHERE owner IS NULL`
+        yield* sql`UPDATE ${sql(table)} SET owner = ${heir.owner} WHERE owner IS NULL`
     return counts
   })
   return yield* sql.withTransaction(copy)

@@ -5,6 +5,7 @@ import { Session } from "@tenure/schema/session"
 import { Team } from "@tenure/schema/team"
 import { Effect, Predicate, Result, Schema } from "effect"
 import { SqlClient } from "effect/sql/SqlClient"
+import { Stale } from "../ledger/stale"
 import { Projects } from "../project/projects"
 import { Eraser } from "../retention/eraser"
 import { Member } from "../session/member"
@@ -38,6 +39,8 @@ export interface Page {
   readonly forgotten: readonly Session.Ref[]
   /** Whether it holds nothing that the team has not been told. */
   readonly empty: boolean
+  /** Whether something had to be left for the next page. */
+  readonly full: boolean
 }
 
 const decode = Schema.decodeUnknownResult(Schema.fromJsonString(Event.Info))
@@ -70,6 +73,19 @@ export const make = Effect.gen(function* () {
     yield* sql`UPDATE context_saving SET forwarded = 1`
   }).pipe(sql.withTransaction)
 
+  /** Names who is told, and as whom. What went to another peer is never sent again to this one. */
+  const address = (peer: string) =>
+    sql`UPDATE forwarded SET peer = ${peer}, began = event WHERE COALESCE(peer, '') <> ${peer}`
+
+  /** Goes back to what a team has lost. Side calls and savings go again from the time of the first such event. */
+  const rewind = Effect.fnUntraced(function* (to: number) {
+    yield* sql`UPDATE forwarded SET event = MAX(began, ${to})`
+    const since = sql`(SELECT MIN(at) FROM event WHERE seq > (SELECT event FROM forwarded))`
+    const told = sql`session IN (SELECT session FROM event WHERE seq > (SELECT event FROM forwarded))`
+    yield* sql`UPDATE side_call SET forwarded = NULL WHERE ${told} AND sent_at >= ${since}`
+    yield* sql`UPDATE context_saving SET forwarded = NULL WHERE ${told} AND at > ${since} - ${Stale.SLOT_MS}`
+  }, sql.withTransaction)
+
   const placeOf = Effect.fnUntraced(function* (member: Member.Info) {
     const chosen = (yield* settings.list(member)).filter(({ source, value }) => source !== "default" && value !== null)
     const texts = chosen.map(({ key, value }) => [key, Predicate.isString(value) ? value : JSON.stringify(value)])
@@ -82,7 +98,7 @@ export const make = Effect.gen(function* () {
   })
 
   const read = Effect.gen(function* () {
-    const from = (yield* sql<Cursor>`SELECT event, handover FROM forwarded`)[0]!
+    const from = (yield* sql<Cursor & { began: number }>`SELECT event, handover, began FROM forwarded`)[0]!
     const forgotten = yield* sql<Session.Ref>`SELECT host, id AS session FROM unforwarded_erasure LIMIT ${MAX_ERASURES}`
     // Imported history stays on the machine, like all else from before it joined.
     const found = yield* sql<{ seq: number; id: string; body: string; end_reason: string | null }>`
@@ -121,8 +137,11 @@ export const make = Effect.gen(function* () {
       .filter(({ stands, reason }) => stands && (reason === "recovered" || reason === "manual"))
       .map(({ host, session, reason }) => ({ host, session, reason }))
     const records = calls.map(CallRecord.of)
+    const through = rows.at(-1)?.seq ?? from.event
     return {
       batch: {
+        after: from.event > from.began ? from.event : undefined,
+        through,
         events,
         more,
         forgotten: forgotten.filter(isRef),
@@ -134,11 +153,17 @@ export const make = Effect.gen(function* () {
       unfit: decoded.flatMap(({ id, result }) =>
         Result.isFailure(result) ? [{ id, reason: result.failure.message }] : [],
       ),
-      cursor: { event: rows.at(-1)?.seq ?? from.event, handover: ends.at(-1)?.id ?? from.handover },
+      cursor: { event: through, handover: ends.at(-1)?.id ?? from.handover },
       calls: calls.map(({ id }) => id),
       forgotten,
       savings,
       empty: rows.length + ends.length + calls.length + forgotten.length + savings.length === 0,
+      full:
+        more ||
+        ends.length === MAX_HANDOVERS ||
+        calls.length === MAX_CALLS ||
+        forgotten.length === MAX_ERASURES ||
+        savings.length === SavingRecord.MAX_ROWS,
     } satisfies Page as Page
   })
 
@@ -163,7 +188,7 @@ export const make = Effect.gen(function* () {
       (rows) => rows.length > 0,
     )
 
-  return { begin, next, acknowledge, size, holdsEnd }
+  return { begin, address, rewind, next, acknowledge, size, holdsEnd }
 })
 
 /** Forgets how far the machine had come, so that nothing from its time outside a team is ever sent. */

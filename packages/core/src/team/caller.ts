@@ -8,8 +8,8 @@ export interface Info {
   /** The name of its token; null for the service's own. */
   readonly owner: string | null
   readonly admin: boolean
-  /** Present when it forwards a machine's journal. The places go by session key. */
-  readonly from?: { readonly machine: string; readonly places: ReadonlyMap<string, Team.Place> }
+  /** Present when it forwards a machine's journal. The places go by session key; `lagMs` is how slow its clock is. */
+  readonly from?: { readonly machine: string; readonly lagMs: number; readonly places: ReadonlyMap<string, Team.Place> }
 }
 
 export const Current = Context.Reference<Info>("@tenure/Caller", { defaultValue: () => ({ owner: null, admin: true }) })
@@ -31,5 +31,7 @@ export function stamp(caller: Info, thisMachine: string | undefined, member: Mem
     owner,
     machine: from.machine,
     ...(place && { checkout: place.checkout, settings: place.settings }),
+    // One batch may hold sessions of two repositories that stood in the same directory.
+    ...(place && isNew && { project: place.project }),
   }
 }

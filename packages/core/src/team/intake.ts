@@ -15,6 +15,8 @@ import { Calls } from "../side-call/calls"
 import { Dispatch } from "../work/dispatch"
 import { CallRecord } from "./call-record"
 import { Caller } from "./caller"
+import { Lag } from "./lag"
+import { PathProject } from "./path-project"
 import { Presence } from "./presence"
 import { SavingRecord } from "./saving-record"
 
@@ -98,15 +100,16 @@ export const layer = Layer.effect(
       return { learning, waiting }
     })
 
-    const store = Effect.fnUntraced(function* (batch: Team.Batch, owner: string) {
-      const { machine } = batch
-      const now = yield* Clock.currentTimeMillis
-      const note = (behind: boolean) =>
-        Presence.note(sql, { owner, id: machine, heard_at: now, behind: Number(behind) })
+    const store = Effect.fnUntraced(function* (batch: Team.Batch, owner: string, now: number) {
+      const { machine, after = 0 } = batch
+      const note = (behind: boolean, through: number) =>
+        Presence.note(sql, { owner, id: machine, heard_at: now, behind: Number(behind), through })
+      const reached = (yield* Presence.find(sql, owner, machine))?.through ?? 0
+      if (batch.more || reached < after) yield* note(true, reached)
+      if (reached < after) return { rejected: [], waiting: [], learning: [], lacks_after: reached }
       yield* Effect.forEach(batch.forgotten, forget)
-      if (batch.more) yield* note(true)
       const rejected = yield* admit(batch.events)
-      if (!batch.more) yield* note(false)
+      yield* note(batch.more, batch.through ?? 0)
       yield* Effect.forEach(batch.closed, (closed) => close(closed, machine))
       yield* Effect.forEach(batch.calls, record)
       for (const saving of batch.savings) if (yield* own(saving)) yield* SavingRecord.store(sql, saving)
@@ -115,12 +118,21 @@ export const layer = Layer.effect(
 
     const take: Interface["take"] = Effect.fn("Intake.take")(function* (batch) {
       const caller = yield* Caller.Current
+      const now = yield* Clock.currentTimeMillis
       const places = new Map(
-        batch.places.map((place) => [Member.keyOf(place), { ...place, settings: settings.known(place.settings) }]),
+        batch.places.map((place) => [
+          Member.keyOf(place),
+          {
+            ...place,
+            project: PathProject.ofMachine(batch.machine, place.project),
+            settings: settings.known(place.settings),
+          },
+        ]),
       )
       const owner = Caller.nameOf(caller)
-      const from = { machine: batch.machine, places }
-      return yield* Effect.provideService(store(batch, owner), Caller.Current, { ...caller, owner, from })
+      const from = { machine: batch.machine, lagMs: Lag.of(batch, now), places }
+      const receipt = yield* Effect.provideService(store(batch, owner, now), Caller.Current, { ...caller, owner, from })
+      return { ...receipt, lag_ms: from.lagMs }
     })
 
     return Service.of({ take })

@@ -4,9 +4,10 @@ import { Effect } from "effect"
 import type { SqlClient } from "effect/sql/SqlClient"
 import type { Errors } from "../errors"
 import { FactRows } from "../facts/fact-rows"
+import { LifeCycle } from "../facts/life-cycle"
 import { Sql } from "../store/sql"
 
-/** Replaces a machine's copy of the team's facts for a project. Those it had before it joined stay. */
+/** Replaces a machine's copy of the team's facts for a project. Its own from before stay, unless the team has them. */
 export function replace(
   sql: SqlClient,
   project: string,
@@ -17,7 +18,15 @@ export function replace(
     Effect.gen(function* () {
       yield* sql`DELETE FROM fact WHERE project = ${project} AND id IN (SELECT id FROM mirrored_fact WHERE project = ${project})`
       yield* sql`DELETE FROM mirrored_fact WHERE project = ${project}`
-      yield* FactRows.save(sql, facts)
+      // The team may know the project by another name, which gives the same fact another ID.
+      yield* Sql.inChunks(
+        facts.map((fact) => LifeCycle.moved(fact, project).id),
+        (ids) => sql`DELETE FROM fact WHERE project = ${project} AND ${sql.in("id", ids)}`,
+      )
+      yield* FactRows.save(
+        sql,
+        facts.map((fact) => ({ ...fact, project })),
+      )
       yield* Sql.inChunks(rows, (chunk) => sql`INSERT INTO mirrored_fact ${sql.insert(chunk)}`)
     }),
   )

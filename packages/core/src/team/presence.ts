@@ -15,15 +15,17 @@ export interface Row {
   readonly heard_at: number
   /** 1 while it has more of its journal to send. */
   readonly behind: number
+  /** How far the team has its journal. */
+  readonly through: number
 }
 
 export const note = (sql: SqlClient, row: Row): Effect.Effect<unknown, Errors.Store> =>
   sql`INSERT INTO machine ${sql.insert({ ...row })}
-    ON CONFLICT (owner, id) DO UPDATE SET heard_at = excluded.heard_at, behind = excluded.behind`
+    ON CONFLICT (owner, id) DO UPDATE SET heard_at = excluded.heard_at, behind = excluded.behind,
+      through = CASE WHEN excluded.through > machine.through THEN excluded.through ELSE machine.through END`
 
-/** Runners come and go, each under a new ID. */
-export const forgetBefore = (sql: SqlClient, at: number): Effect.Effect<unknown, Errors.Store> =>
-  sql`DELETE FROM machine WHERE heard_at < ${at}`
+export const find = (sql: SqlClient, owner: string, id: string): Effect.Effect<Row | undefined, Errors.Store> =>
+  Effect.map(sql<Row>`SELECT * FROM machine WHERE owner = ${owner} AND id = ${id}`, ([row]) => row)
 
 /** What is known of a session's host: from its process if that is on this machine, else from its machine's last word. */
 export const ofHost = Effect.fnUntraced(function* (
@@ -35,7 +37,7 @@ export const ofHost = Effect.fnUntraced(function* (
   const pid = Machine.pidOf(machine, root)
   if (pid !== null) return machine.isAlive(pid) ? "alive" : "dead"
   if (root.owner === null || root.machine === null) return "unknown"
-  const [row] = yield* sql<Row>`SELECT * FROM machine WHERE owner = ${root.owner} AND id = ${root.machine}`
+  const row = yield* find(sql, root.owner, root.machine)
   const silentMs = window.now - (row?.heard_at ?? 0)
   if (row?.behind && silentMs < ABSENT_AFTER_MS) return "behind"
   return silentMs >= window.quietMs ? "vanished" : "alive"

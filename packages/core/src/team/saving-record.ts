@@ -10,7 +10,7 @@ import { Sql } from "../store/sql"
 
 // Cuts are made and booked on a session's own machine. The team gets the sums, so that its report shows both sides.
 
-const MAX_ROWS = 200
+export const MAX_ROWS = 200
 
 type Stored<A> = Effect.Effect<A, Errors.Store>
 

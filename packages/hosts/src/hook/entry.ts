@@ -1,6 +1,8 @@
 export * as Entry from "./entry"
+import type { DaemonFile } from "@tenure/client/link/daemon-file"
 import { Environment } from "@tenure/client/link/environment"
 import type { Launch } from "@tenure/client/link/launch"
+import { TeamSwitch } from "@tenure/client/link/team-switch"
 import { Version } from "@tenure/client/link/version"
 import { Exchange } from "./exchange"
 
@@ -25,7 +27,9 @@ const USAGE = "Usage: tenure hook HOST [EVENT] < PAYLOAD.json\nA host runs this 
 /** Nothing when no service is there, or what answers is not one. */
 export async function post({ home, host, context, body }: Invocation): Promise<Answer | undefined> {
   try {
-    const address = (await Bun.file(`${home}/daemon.json`).json()) as Exchange.Address
+    const address = (await Bun.file(`${home}/daemon.json`).json()) as DaemonFile.Info
+    // What this service stored would never reach the team. The detour replaces it.
+    if (TeamSwitch.isDue(address)) return undefined
     // This throws for a dead service, whose port may be anyone's by now.
     process.kill(address.pid, 0)
     const { url, init } = Exchange.request(address, host, context, body)

@@ -24,6 +24,8 @@ const load = (home: string): Effect.Effect<Info | undefined> =>
     Effect.map(Option.getOrUndefined),
   )
 
+export const save = (home: string, address: Info): void => Home.writePrivate(path(home), JSON.stringify(address))
+
 /** Listens on the port and with the token of last time, since hosts' HTTP hooks hold both. */
 export const bind = Effect.fn("Address.bind")(function* (home: string, wanted: number | undefined, host?: string) {
   const last = yield* load(home)
@@ -37,6 +39,6 @@ export const bind = Effect.fn("Address.bind")(function* (home: string, wanted: n
   const lostPort = wanted === undefined && last && Server.portOf(server) !== last.port ? last.port : undefined
   // Whatever took the old port may have been sent the old token.
   const address: Info = { port: Server.portOf(server), token: last && lostPort === undefined ? last.token : newToken() }
-  if (address.port !== last?.port) Home.writePrivate(path(home), JSON.stringify(address))
+  if (address.port !== last?.port) save(home, address)
   return { server, ...address, lostPort }
 })

@@ -1,5 +1,6 @@
 export * as Daemon from "./daemon"
 import { rmSync } from "node:fs"
+import { join } from "node:path"
 import { Connect } from "@tenure/client/link/connect"
 import { DaemonFile } from "@tenure/client/link/daemon-file"
 import { Home } from "@tenure/client/link/home"
@@ -58,7 +59,15 @@ const serve = Effect.fnUntraced(function* (options: Options) {
 
   const url = `http://${Exposure.localHost(options)}:${address.port}`
   const team = role.kind !== "alone" || role.problem !== undefined
-  const info: DaemonFile.Info = { url, token, pid: process.pid, version: self.version, background, team }
+  const info: DaemonFile.Info = {
+    url,
+    token,
+    pid: process.pid,
+    version: self.version,
+    background,
+    team,
+    node: role.kind === "node",
+  }
   Home.writePrivate(DaemonFile.path(home), JSON.stringify(info))
   yield* Effect.addFinalizer(() => Effect.sync(() => rmSync(DaemonFile.path(home), { force: true })))
   for (const stale of [Connect.failurePath(home), Launch.stampPath(home)]) rmSync(stale, { force: true })
@@ -76,17 +85,23 @@ const serve = Effect.fnUntraced(function* (options: Options) {
   yield* Effect.logInfo("Tenure stops")
 }, Effect.scoped)
 
-const succeed = Effect.fnUntraced(function* (options: Options) {
+const succeed = Effect.fnUntraced(function* (options: Options): Effect.fn.Return<void, unknown> {
   const replaces = (other: DaemonFile.Info): boolean =>
     Launch.supersedes(other) ||
     (!options.background && other.background === true && !Version.isOlder(Version.current, other.version))
   const outcome = yield* Effect.promise(() => Succession.take(options.home, replaces))
   if ("lock" in outcome) return yield* Effect.ensuring(serve(options), Effect.sync(outcome.lock.release))
-  const { url, pid } = outcome.incumbent
-  if (!options.background)
+  if (options.background) return
+  const { url, pid, node, token } = outcome.incumbent
+  const { port } = options
+  if (!node || !Role.database(process.env) || !port || port === Number(new URL(url).port))
     return yield* new StartError({
       message: `The service runs already, at ${url} (process ${pid}). \`tenure stop\` ends it.`,
     })
+  // Nodes share their store anyway. A further one keeps its files apart, and takes the token in `daemon.json` too.
+  const home = join(options.home, `node-${port}`)
+  Address.save(home, { port, token })
+  return yield* succeed({ ...options, home })
 })
 
 /** Whoever started it on demand sees no output, so the reason is left where they look. */

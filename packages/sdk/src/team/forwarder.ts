@@ -39,19 +39,27 @@ export const make = Effect.fnUntraced(function* (home: string, machine: string, 
   let news = NO_NEWS
   let failure: { readonly message: string; readonly count: number } | undefined
   let runnerSeenAt = 0
+  let lagMs: number | undefined
 
   const sendPage = Effect.gen(function* () {
+    yield* backlog.address(`${machine} ${yield* uplink.peer}`)
     const page = yield* backlog.next
+    const clock = { sent_at: yield* Clock.currentTimeMillis, lag_ms: lagMs }
     news = yield* uplink.call(REQUEST_LIMIT_MS, (client, options) =>
-      client.team.forward({ ...page.batch, machine }, options),
+      client.team.forward({ ...page.batch, ...clock, machine }, options),
     )
     if (failure) yield* Effect.logInfo("The team answers again")
     failure = undefined
+    lagMs = news.lag_ms
+    if (news.lacks_after !== undefined) {
+      yield* Effect.logWarning("The team has lost events that it had, so they are sent again")
+      return yield* Effect.as(backlog.rewind(news.lacks_after), true)
+    }
     for (const { id, reason } of [...page.unfit, ...news.rejected])
       yield* Effect.ignore(Effect.try(() => Spool.setAside(home, id, `Not taken by the team: ${reason.slice(0, 500)}`)))
     if (!page.empty) yield* backlog.acknowledge(page)
     if (news.waiting.length > 0) yield* dispatch.notify
-    return page.batch.more
+    return page.full
   })
 
   const noteFailure = Effect.fnUntraced(function* ({ message }: Uplink.Failure) {

@@ -17,7 +17,7 @@ const asMember = Effect.fnUntraced(function* (home: string, machine: string) {
   return Context.add(
     Context.make(Process.Forwarding, forwarder),
     Facts.Service,
-    yield* TeamFacts.make(uplink, forwarder),
+    yield* TeamFacts.make(machine, uplink, forwarder),
   )
 })
 

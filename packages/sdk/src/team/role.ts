@@ -13,16 +13,18 @@ export type Info =
   | { readonly kind: "node"; readonly machine: string; readonly database: string }
 
 /** Runners made from one image share the file, and other runners share a host name, so it takes both. */
-function machineId(home: string): string {
+export function machineId(home: string): string {
   const file = join(home, "machine-id")
   if (!existsSync(file)) Home.writePrivate(file, randomUUID())
   return createHash("sha256").update(readFileSync(file)).update(hostname()).digest("base64url").slice(0, 22)
 }
 
+export const database = (env: NodeJS.ProcessEnv): string | undefined => env.TE_DATABASE_URL?.trim() || undefined
+
 /** `TE_URL` makes the machine a member, from now until it leaves. */
 export function resolve(home: string, env: NodeJS.ProcessEnv): Info {
-  const database = env.TE_DATABASE_URL?.trim()
-  if (database) return { kind: "node", machine: machineId(home), database }
+  const url = database(env)
+  if (url) return { kind: "node", machine: machineId(home), database: url }
   let problem: string | undefined
   try {
     if (env.TE_URL) Membership.write(home, Membership.parse({ url: env.TE_URL, token: env.TE_TOKEN }))

@@ -6,6 +6,7 @@ import { Facts } from "@tenure/core/facts/facts"
 import { Planner } from "@tenure/core/plan/planner"
 import { Projects } from "@tenure/core/project/projects"
 import { Mirror } from "@tenure/core/team/mirror"
+import { PathProject } from "@tenure/core/team/path-project"
 import type { Fact } from "@tenure/schema/fact"
 import { Effect, Struct } from "effect"
 import { SqlClient } from "effect/sql/SqlClient"
@@ -19,7 +20,11 @@ const FIRST_WAIT_MS = 800
 const MAX_SESSIONS_KEPT = 4096
 
 /** The facts of a machine in a team: the team keeps them, and plans are made from a copy, which works offline too. */
-export const make = Effect.fnUntraced(function* (uplink: Uplink.Interface, forwarder: Forwarder.Interface) {
+export const make = Effect.fnUntraced(function* (
+  machine: string,
+  uplink: Uplink.Interface,
+  forwarder: Forwarder.Interface,
+) {
   const sql = yield* SqlClient
   const local = yield* Facts.Service
   const projects = yield* Projects.Service
@@ -28,7 +33,9 @@ export const make = Effect.fnUntraced(function* (uplink: Uplink.Interface, forwa
 
   const copies = yield* Coordinator.make("Copying the team's facts", (project) =>
     uplink
-      .call(REQUEST_LIMIT_MS, (client, options) => client.fact.list({ project, all: true }, options))
+      .call(REQUEST_LIMIT_MS, (client, options) =>
+        client.fact.list({ project: PathProject.ofMachine(machine, project), all: true }, options),
+      )
       .pipe(
         Effect.flatMap((listed) =>
           Mirror.replace(
@@ -54,17 +61,21 @@ export const make = Effect.fnUntraced(function* (uplink: Uplink.Interface, forwa
   const projectOf = ({ directory, project }: Facts.Where): Effect.Effect<string | undefined> =>
     directory === undefined ? Effect.succeed(project) : Effect.map(projects.of(directory), ({ id }) => id)
 
-  const atTeam = (request: (client: Client, options: { readonly signal: AbortSignal }) => Promise<Fact.Info>) =>
+  const atTeam = (
+    project: string,
+    request: (client: Client, options: { readonly signal: AbortSignal }) => Promise<Fact.Info>,
+  ) =>
     uplink.call(REQUEST_LIMIT_MS, request).pipe(
       Effect.mapError(({ message }) => new Errors.Invalid({ message })),
-      Effect.tap(({ project }) => copies.join(project)),
+      Effect.tap(() => copies.join(project)),
+      Effect.map((fact) => ({ ...fact, project })),
     )
 
   const change = (action: "forget" | "restore") =>
     Effect.fnUntraced(function* (given: string) {
-      const { id } = yield* local.get(given)
+      const { id, project } = yield* local.get(given)
       if (!(yield* Mirror.holds(sql, { id }))) return yield* local[action](id)
-      return yield* atTeam((client, options) => client.fact[action]({ id }, options))
+      return yield* atTeam(project, (client, options) => client.fact[action]({ id }, options))
     })
 
   return Facts.Service.of({
@@ -76,7 +87,10 @@ export const make = Effect.fnUntraced(function* (uplink: Uplink.Interface, forwa
     }),
     add: Effect.fnUntraced(function* (addition) {
       const project = yield* projectOf(addition)
-      return yield* atTeam((client, options) => client.fact.add({ project, text: addition.text }, options))
+      // With no project, it only says what is missing.
+      if (project === undefined) return yield* local.add(addition)
+      const fact = { project: PathProject.ofMachine(machine, project), text: addition.text }
+      return yield* atTeam(project, (client, options) => client.fact.add(fact, options))
     }),
     forget: change("forget"),
     restore: change("restore"),

@@ -1,5 +1,6 @@
 import { Journal } from "@tenure/core/journal/journal"
 import { Overview } from "@tenure/core/status/overview"
+import { Caller } from "@tenure/core/team/caller"
 import { Api } from "@tenure/protocol/api"
 import { Effect, Metric } from "effect"
 import { HttpApiBuilder } from "effect/http-api"
@@ -17,7 +18,11 @@ export const serviceHandlers = HttpApiBuilder.group(
     journal.listen((arrivals) => Metric.update(Meter.eventsStored, arrivals.length))
     return handlers.handleAll({
       health: () => Effect.succeed({ service: "tenure" as const, version, pid: process.pid }),
-      status: () => answer(overview.status),
+      // A problem may quote a side call's answer, or someone's environment.
+      status: () =>
+        Caller.Current.use(({ admin }) =>
+          Effect.map(answer(overview.status), (status) => (admin ? status : { ...status, problems: [] })),
+        ),
       metrics: () => Effect.flatMap(answer(overview.status), Meter.render),
       stop: () => stop,
     })

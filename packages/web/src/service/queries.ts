@@ -83,14 +83,10 @@ export const useChange = <Input>(
 /** A service that hangs must count as down, too. */
 const STATUS_LIMIT_MS = 15_000
 
-export const useStatus = (): UseQueryResult<Status.Info | null> =>
-  useAnswer(
-    ["status"],
-    (client) => ifAllowed(client.service.status({ signal: AbortSignal.timeout(STATUS_LIMIT_MS) })),
-    {
-      everyMs: STATUS_EVERY_MS,
-    },
-  )
+export const useStatus = (): UseQueryResult<Status.Info> =>
+  useAnswer(["status"], (client) => client.service.status({ signal: AbortSignal.timeout(STATUS_LIMIT_MS) }), {
+    everyMs: STATUS_EVERY_MS,
+  })
 
 export const useReport = (query: Report.Query): UseQueryResult<Report.Info> =>
   useAnswer(["report", query], (client, call) => client.report.get(query, call), {

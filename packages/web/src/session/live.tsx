@@ -31,7 +31,7 @@ export function Live({ project, limit, hideEmpty }: Props): ReactNode {
   const query = Queries.useStatus()
   const { live = [], live_count = 0 } = query.data ?? {}
   const sessions = [...live, ...Departed.useRecent(live)].filter((one) => !project || one.project === project)
-  if (query.data === null || (hideEmpty && sessions.length === 0)) return null
+  if (hideEmpty && sessions.length === 0) return null
   const unlisted = live_count > live.length && ` These are the latest ${live.length} of ${Format.count(live_count)}.`
   return (
     <Panel title="Live sessions" note={<>Tenure learns from a session when it is handed over.{unlisted}</>}>

@@ -12,7 +12,7 @@ export function Notices(): ReactNode {
   // The error itself is cleared for the length of each new try, when there has been no answer yet.
   const down = errorUpdatedAt > dataUpdatedAt
   const live = data?.live.map(Departed.keyOf).sort().join()
-  const seen = down ? "down" : data === null ? "up" : live
+  const seen = down ? "down" : live
   const before = usePrevious(seen)
   // The service's return, a new session and a hand-over all change what the other views show.
   useEffect(() => {
