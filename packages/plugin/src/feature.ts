@@ -9,7 +9,7 @@ import type { ApiV1 } from "./v1/api"
 export interface Info {
   /** More fields for the plan request. */
   readonly ask?: (request: ModelRequest.Info) => Partial<Plan.Request>
-  /** Changes the request while the plan is on its way, and so before any edit. It must keep a deadline of its own. */
+  /** Changes the request before any edit. Its call of `plans.cuts` travels with the request for the plan. */
   readonly shape?: (request: ModelRequest.Info) => Promise<void>
   /** In place of `shape`, for a request that is not the agent's but shares its cache. It asks nobody. */
   readonly reshape?: (request: ModelRequest.Info) => void

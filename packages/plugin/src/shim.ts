@@ -103,9 +103,9 @@ export function create(options: Options): Interface {
       const { session } = request
       await session.known
       const asked = features.map(({ ask }) => ask && safely(ask)(request))
-      const planned = plans.next(Object.assign(reporter.origin(session), ...asked) as Plan.Request)
-      for (const { shape } of features) if (shape) await safely(shape)(request)
-      const plan = await planned
+      const plan = await plans.next(Object.assign(reporter.origin(session), ...asked) as Plan.Request, async () => {
+        for (const { shape } of features) if (shape) await safely(shape)(request)
+      })
       apply(request, plan)
       reporter.report(session, { type: "step.start" })
       return plan

@@ -27,8 +27,7 @@ export const Output = Schema.Struct({
 export type Output = typeof Output.Type
 
 /** Asked before each model request, by a host that can rewrite its requests. */
-export const Request = Schema.Struct({
-  ...Event.Origin.fields,
+export const Question = Schema.Struct({
   /** The token of the last answer. With it `outputs` holds only the new ones; without it, all. */
   token: optional(Field.Name),
   outputs: Schema.Array(Output).check(Schema.isMaxLength(MAX_OUTPUTS)),
@@ -46,7 +45,12 @@ export const Request = Schema.Struct({
   hidden: optional(Schema.Array(Field.Name).check(Schema.isMaxLength(Tool.MAX_OFFERS))),
   /** A hidden tool is back since the previous request. */
   returned: optional(Schema.Boolean),
-}).annotate({ identifier: "ContextRequest" })
+}).annotate({ identifier: "ContextQuestion" })
+export type Question = typeof Question.Type
+
+export const Request = Schema.Struct({ ...Event.Origin.fields, ...Question.fields }).annotate({
+  identifier: "ContextRequest",
+})
 export type Request = typeof Request.Type
 
 export const Answer = Schema.Struct({

@@ -1,5 +1,6 @@
 export * as Plan from "./plan"
 import { Schema } from "effect"
+import { Context } from "./context"
 import { Delivery } from "./delivery"
 import { Event } from "./event"
 import { Field } from "./field"
@@ -19,6 +20,8 @@ export const Request = Schema.Struct({
    * Nudges then come as `appended`, and notices and interrupts as work.
    */
   last_call: optional(Field.Name),
+  /** Saves a second round trip, to `POST /api/context`. */
+  context: optional(Context.Question),
 }).annotate({ identifier: "PlanRequest" })
 export type Request = typeof Request.Type
 
@@ -37,5 +40,7 @@ export const Info = Schema.Struct({
   stop: optional(Schema.String),
   /** Every nudge so far, for a shim that gives `last_call`. */
   appended: optional(Schema.Array(Delivery.Appended)),
+  /** The answer to the request's `context`. It comes once. */
+  context: optional(Context.Answer),
 }).annotate({ identifier: "Plan" })
 export type Info = typeof Info.Type

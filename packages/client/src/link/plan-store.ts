@@ -91,7 +91,7 @@ export function create(home: string, onError: (error: unknown) => void): Interfa
       const before = own(key)
       const plan: Kept =
         given && before?.borrowed ? { ...given, system: before.system, borrowed: true } : (given ?? recall(key))
-      const { nudge: _nudge, notice: _notice, stop: _stop, fix: _fix, ...lasting } = plan
+      const { nudge: _nudge, notice: _notice, stop: _stop, fix: _fix, context: _context, ...lasting } = plan
       save(ofSession(key), lasting)
       return plan
     },

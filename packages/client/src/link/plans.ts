@@ -1,4 +1,6 @@
 export * as Plans from "./plans"
+import type { Context } from "@tenure/schema/context"
+import type { Event } from "@tenure/schema/event"
 import type { Plan } from "@tenure/schema/plan"
 import type { Client } from "../generated/client"
 import type { Line } from "./line"
@@ -10,10 +12,12 @@ type Question<T> = (client: Client, signal: AbortSignal) => Promise<T>
 
 /** What an agent waits for. */
 export interface Interface {
-  /** The service's plan or, past a short deadline, the last one. It never rejects. */
-  readonly next: (request: Plan.Request) => Promise<Plan.Info>
-  /** Any other question that the agent waits for, under the same deadline as a plan or a session's `first`. It never rejects. */
-  readonly quickly: <T>(question: Question<T>, first?: boolean) => Promise<T | undefined>
+  /** The service's plan or, past a short deadline, the last one. `shape` runs first. It never rejects. */
+  readonly next: (request: Plan.Request, shape?: () => Promise<void>) => Promise<Plan.Info>
+  /** New cuts, or nothing past the deadline. Asked from `shape`, they share the plan's one round trip. It never rejects. */
+  readonly cuts: (origin: Event.Origin, question: Context.Question) => Promise<Context.Answer | undefined>
+  /** Any other question that the agent waits for, under the same deadline as a plan. It never rejects. */
+  readonly quickly: <T>(question: Question<T>) => Promise<T | undefined>
   /** The last plan, without asking. */
   readonly last: (request: PlanStore.Key) => Plan.Info
 }
@@ -30,6 +34,8 @@ export function create(line: Line.Interface, outbox: Outbox.Interface, onError: 
   const store = PlanStore.create(line.home, onError)
   // For machines so slow, or tests so loaded, that the usual deadline is always missed.
   const leastMs = Number(process.env.TENURE_PLAN_DEADLINE_MS) || 0
+  /** By session, the requests for a plan that a question about cuts can still join. */
+  const boarding = new Map<string, (context: Context.Question) => Promise<Plan.Info>>()
   let misses = 0
   let stuck: { readonly until: number; readonly pid: number | undefined } | undefined
 
@@ -55,23 +61,43 @@ export function create(line: Line.Interface, outbox: Outbox.Interface, onError: 
   /** Storing events takes longer than making a plan, so the agent waits for that only when the plan depends on them. */
   async function fetchPlan(request: Plan.Request, client: Client, signal: AbortSignal): Promise<Plan.Info> {
     const held = outbox.held()
-    if (request.last_call !== undefined && outbox.isCaughtUp(client) && !held.includes("prompt")) {
-      const plan = await client.plan.next({ ...request, behind: held.length > 0 }, { signal })
-      if (!plan.needs_events) return plan
-    }
-    return outbox.carry(client, signal, (events) => client.plan.next({ ...request, events }, { signal }))
+    const withEvents = (asked: Plan.Request): Promise<Plan.Info> =>
+      outbox.carry(client, signal, (events) => client.plan.next({ ...asked, events }, { signal }))
+    if (request.last_call === undefined || !outbox.isCaughtUp(client) || held.includes("prompt"))
+      return withEvents(request)
+    const plan = await client.plan.next({ ...request, behind: held.length > 0 }, { signal })
+    return plan.needs_events
+      ? { ...(await withEvents({ ...request, context: undefined })), context: plan.context }
+      : plan
   }
 
   function missed(): undefined {
     line.doubt()
   }
 
+  async function obtain(request: Plan.Request): Promise<Plan.Info> {
+    const first = !store.has(request) || (request.context !== undefined && !request.context.token)
+    return store.keep(request, await ask((client, signal) => fetchPlan(request, client, signal), first).catch(missed))
+  }
+
   return {
     last: store.recall,
-    quickly: (question, first = false) => ask(question, first).catch(missed),
-    async next(request) {
-      const plan = await ask((client, signal) => fetchPlan(request, client, signal), !store.has(request)).catch(missed)
-      return store.keep(request, plan)
+    quickly: (question) => ask(question, false).catch(missed),
+    async next(request, shape) {
+      let plan: Promise<Plan.Info> | undefined
+      boarding.set(request.session, (context) => (plan = obtain({ ...request, context })))
+      await shape?.()
+      boarding.delete(request.session)
+      return plan ?? obtain(request)
+    },
+    async cuts(origin, question) {
+      const board = boarding.get(origin.session)
+      boarding.delete(origin.session)
+      if (board) return (await board(question)).context
+      return ask(
+        (client, signal) => client.context.next({ ...origin, ...question }, { signal }),
+        !question.token,
+      ).catch(missed)
     },
   }
 }

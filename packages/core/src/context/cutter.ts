@@ -5,6 +5,7 @@ import { Context, Effect, Layer, Record } from "effect"
 import { SqlClient } from "effect/sql/SqlClient"
 import { randomUUID } from "node:crypto"
 import type { Errors } from "../errors"
+import { Planner } from "../plan/planner"
 import { General } from "../setting/general"
 import { Course } from "./course"
 import { Enrolment } from "./enrolment"
@@ -14,7 +15,7 @@ import { Accounts } from "./saving/accounts"
 import { CutLog } from "./saving/cut-log"
 import { Tally } from "./saving/tally"
 import { ContextSettings } from "./settings"
-import { Subject } from "./subject"
+import { Subject } from "../session/subject"
 import { Terms } from "./terms"
 import { Tools } from "./tools/tools"
 import { Turn } from "./turn"
@@ -43,6 +44,7 @@ export const layer = Layer.effect(
   Effect.gen(function* () {
     const sql = yield* SqlClient
     const subjectOf = yield* Subject.make
+    const planner = yield* Planner.Service
     const tools = yield* Tools.Service
     const accounts = yield* Accounts.Service
     /** Latest last. */
@@ -68,8 +70,10 @@ export const layer = Layer.effect(
       return { course: Course.make(), enrolment, unused: yield* tools.hidden(subject.member.project, request.host) }
     })
 
-    const next: Interface["next"] = Effect.fn("Cutter.next")(function* (request) {
-      const subject = yield* subjectOf(request)
+    const decide = Effect.fn("Cutter.decide")(function* (
+      request: Request,
+      subject: Subject.Info,
+    ): Effect.fn.Return<Answer, Errors.Store> {
       const { at, member, values } = subject
       const { key } = member
       const shadow = values.get(General.shadow)
@@ -119,6 +123,12 @@ export const layer = Layer.effect(
       return { token: held.token, cuts: shadow ? [] : cuts, ...opening }
     })
 
-    return Service.of({ next })
+    planner.part(({ request, ...subject }) =>
+      request.context
+        ? Effect.map(decide({ ...request, ...request.context }, subject), (context) => ({ context }))
+        : Effect.succeed({}),
+    )
+
+    return Service.of({ next: (request) => Effect.flatMap(subjectOf(request), (subject) => decide(request, subject)) })
   }),
 )

@@ -9,7 +9,7 @@ import { General } from "../setting/general"
 import { Horizon } from "./mask/horizon"
 import { Holdout } from "./saving/holdout"
 import { ContextSettings } from "./settings"
-import type { Subject } from "./subject"
+import type { Subject } from "../session/subject"
 
 /** What is settled at a session's first request, and kept in the `context_session` table. */
 export interface Info {

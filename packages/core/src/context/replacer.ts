@@ -16,7 +16,7 @@ import { CutLog } from "./saving/cut-log"
 import { Release } from "./release"
 import type { Marks } from "./saving/marks"
 import { ContextSettings } from "./settings"
-import { Subject } from "./subject"
+import { Subject } from "../session/subject"
 import { Tools } from "./tools/tools"
 import { View } from "./view"
 

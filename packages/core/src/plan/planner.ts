@@ -1,19 +1,12 @@
 export * as Planner from "./planner"
 import type { Plan } from "@tenure/schema/plan"
-import { Clock, Context, Effect, Layer } from "effect"
+import { Context, Effect, Layer } from "effect"
 import type { Errors } from "../errors"
 import { Journal } from "../journal/journal"
-import { Projects } from "../project/projects"
-import { Member } from "../session/member"
-import { Members } from "../session/members"
-import { Settings } from "../setting/settings"
-import type { Values } from "../setting/values"
+import { Subject } from "../session/subject"
 
-export interface Input {
+export interface Input extends Subject.Info {
   readonly request: Plan.Request
-  /** Not stored yet when the plan is asked for before the session's first event. */
-  readonly member: Member.Info
-  readonly values: Values.Interface
 }
 
 /** The agent waits for every part, so each must be quick however long the history. */
@@ -35,20 +28,12 @@ export const layer = Layer.effect(
   Service,
   Effect.gen(function* () {
     const journal = yield* Journal.Service
-    const members = yield* Members.Service
-    const projects = yield* Projects.Service
-    const settings = yield* Settings.Service
+    const subjectOf = yield* Subject.make
     const parts: Part[] = []
 
     const ofStored: Interface["ofStored"] = Effect.fnUntraced(function* (request) {
-      const member =
-        (yield* members.find(Member.keyOf(request))) ??
-        Member.create(request, (yield* projects.of(request.directory)).id, yield* Clock.currentTimeMillis)
-      const values = yield* settings.values({
-        project: member.project,
-        settings: Member.environmentOf(request) ?? member.settings,
-      })
-      const pieces = yield* Effect.forEach(parts, (part) => part({ request, member, values }))
+      const input = { ...(yield* subjectOf(request)), request }
+      const pieces = yield* Effect.forEach(parts, (part) => part(input))
       const system = pieces.flatMap((piece) => piece.system || []).join("\n\n") || undefined
       return Object.assign({}, ...pieces, { system }) as Plan.Info
     })

@@ -56,8 +56,7 @@ export function open({ home, pi, plans, origin, log }: Options): (event: Loose.F
   const keeper = Keeper.create({
     ...NoteFile.open<Memory.Note>(home, origin(), log),
     // Pi can keep a cache warm through a pause, so no pause proves that it has expired.
-    ask: ({ idle_ms: _idle, ...question }) =>
-      plans.quickly((client, signal) => client.context.next({ ...origin(), ...question }, { signal }), !question.token),
+    ask: ({ idle_ms: _idle, ...question }) => plans.cuts(origin(), question),
   })
   pi.registerTool({
     name: Marker.RECALL_TOOL,

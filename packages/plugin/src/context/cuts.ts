@@ -73,8 +73,7 @@ export const feature: Feature.Create = (shim) => {
     ...NoteFile.open<Memory.Note>(target.home, { host: Reporter.HOST, session }, log),
     async ask(question) {
       const found = shim.find(session)
-      const request = found && { ...shim.origin(found), ...question }
-      return request && plans.quickly((client, signal) => client.context.next(request, { signal }), !question.token)
+      return found && plans.cuts(shim.origin(found), question)
     },
   }))
   return host.line === "2.x" ? onCurrent(host.context, keeperOf) : onV1(host.client, shim, keeperOf)

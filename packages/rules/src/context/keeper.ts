@@ -1,14 +1,11 @@
 export * as Keeper from "./keeper"
 import type { Context } from "@tenure/schema/context"
-import type { Event } from "@tenure/schema/event"
 import type { Tool } from "@tenure/schema/tool"
 import { Marker } from "../marker"
 import { Offer } from "../offer"
 import { History } from "./history"
 import { Memory } from "./memory"
 import { Outputs } from "./outputs"
-
-export type Question = Omit<Context.Request, keyof Event.Origin>
 
 /** No service knows this token, so one that is up says so at once, and only then is the whole history sent. */
 const LOST = "lost"
@@ -18,7 +15,7 @@ export interface Options {
   /** Must have stored the note when it returns. */
   readonly keep: (note: Memory.Note) => void
   /** Gives nothing when the service does not answer in time. It never rejects. One with no token may take longer. */
-  readonly ask: (question: Question) => Promise<Context.Answer | undefined>
+  readonly ask: (question: Context.Question) => Promise<Context.Answer | undefined>
 }
 
 /**
