@@ -1,8 +1,9 @@
 import { expect, test } from "bun:test"
-import { appendFileSync, readFileSync } from "node:fs"
+import { appendFileSync, existsSync, readFileSync, rmSync } from "node:fs"
 import { join } from "node:path"
 import { DaemonFile } from "@tenure/client/link/daemon-file"
 import { Spool } from "@tenure/client/link/spool"
+import { Exchange } from "@tenure/hosts/hook/exchange"
 import { Poll } from "@tenure/hosts/rehearsal/poll"
 import { World } from "./e2e/world"
 
@@ -173,6 +174,31 @@ test("each of 20 hooks gives up on a service that never replies, and starts noth
   }
   expect([readFileSync(file, "utf8"), Spool.files(world.sandbox.tenureHome)]).toEqual([info, []])
   expect(await Bun.file(join(world.sandbox.tenureHome, "launched")).exists()).toBe(false)
+  expect(existsSync(Exchange.missPath(world.sandbox.tenureHome))).toBe(true)
+})
+
+test("a noted miss lasts only until a service starts, or shows that it runs", async () => {
+  await using world = setUp()
+  const note = world.sandbox.write(Exchange.missPath(world.sandbox.tenureHome), "")
+  await world.client()
+  expect(existsSync(note)).toBe(false)
+  world.sandbox.write(note, "")
+  await Poll.until("the note to go", () => !existsSync(note))
+})
+
+test.skipIf(process.platform === "win32")("doctor names what keeps every hook from running", async () => {
+  await using world = setUp()
+  await world.json("install", "copilot")
+  const doctor = async (env = {}) => (await world.tenure(["doctor"], { env })).stdout
+  expect(await doctor({ TE_DISABLE: "1" })).toMatch(/FAIL +settings +TE_DISABLE/)
+  await world.tenure(["stop"])
+  const program = join(world.sandbox.tenureHome, "bin", "tenure")
+  // The installed file is a link to the one that other tests run.
+  rmSync(program)
+  world.sandbox.write(program, "")
+  expect(await doctor()).toMatch(/FAIL +program .*may not be run/)
+  await world.json("install", "copilot")
+  expect(await doctor()).toMatch(/ok +program/)
 })
 
 test("bad input gets its cause named, and never fails the host", async () => {

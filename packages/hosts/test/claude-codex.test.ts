@@ -254,3 +254,10 @@ test.skipIf(process.platform === "win32")("any path reaches the hook unchanged t
   })
   await assert(survives, { seed: 5, numRuns: 60 })
 })
+
+test.each(["linux", "win32"] as const)("on %s a hook's command holds nothing that reads as a variable", (platform) => {
+  const home = "/home/$USER/${HOME:-x}/$1"
+  const line = HookCommand.line(HookCommand.words({ home, command: [`${home}/tenure`] }, "gemini"), platform)
+  expect(line).not.toMatch(/\$[\w{]/)
+  expect(HookCommand.isIn({ command: line }, "gemini")).toBe(true)
+})

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test"
-import { existsSync, readFileSync, writeFileSync } from "node:fs"
+import { existsSync, linkSync, lstatSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { Claude } from "../src/claude/claude"
 import { Codex } from "../src/codex/codex"
@@ -53,6 +53,31 @@ describe.each([
     })
   })
 
+  test.each([
+    ["symbolic", symlinkSync],
+    ["hard", linkSync],
+  ])("a config that is a %s link stays one", async (_, link) => {
+    await using user = Sandbox.create()
+    const target = { home: user.tenureHome, command: ["tenure"] }
+    const [path, kept] = [user.write(join(user.home, config), ""), user.write("dotfiles/config.json", "{}")]
+    rmSync(path)
+    link(kept, path)
+    await adapter.install(target, user.env)
+    expect(readFileSync(kept, "utf8")).toContain("SessionStart")
+    await adapter.uninstall(target, user.env)
+    expect(readFileSync(kept, "utf8")).toBe("{}")
+  })
+
+  test("a link to a missing file is left, with an error", async () => {
+    await using user = Sandbox.create()
+    const path = user.write(join(user.home, config), "")
+    rmSync(path)
+    symlinkSync(join(user.root, "unmounted", "config.json"), path)
+    const outcome = await adapter.install({ home: user.tenureHome, command: ["tenure"] }, user.env).catch(String)
+    expect(outcome).toContain("a link to a file that is not there")
+    expect(lstatSync(path).isSymbolicLink()).toBe(true)
+  })
+
   test("a config that cannot be parsed is left untouched, with an error", async () => {
     await using user = Sandbox.create()
     const path = user.write(join(user.home, config), '{ "hooks": [')
@@ -98,3 +123,20 @@ test.each([
   expect((await adapter.install(target, user.env)).steps.join()).toContain(remedy)
   expect((await adapter.doctor(target, user.env)).problems.join()).toContain(remedy)
 })
+
+test.each(["hooks/tenure.js", "hooks/hooks.json", ".claude-plugin/plugin.json"])(
+  "a mod without %s is mended by install, and removed by uninstall",
+  async (file) => {
+    await using user = Sandbox.create()
+    const [target, folder] = [{ home: user.tenureHome, command: ["tenure"] }, join(user.home, ".claude/skills/tenure")]
+    const problems = async () => (await Claude.adapter.doctor(target, user.env)).problems
+    await Claude.adapter.install(target, user.env)
+    rmSync(join(folder, file))
+    expect((await problems()).join()).toContain("tenure install claude")
+    await Claude.adapter.install(target, user.env)
+    expect(await problems()).toEqual([])
+    rmSync(join(folder, file))
+    await Claude.adapter.uninstall(target, user.env)
+    expect(existsSync(folder)).toBe(false)
+  },
+)

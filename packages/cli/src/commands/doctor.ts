@@ -1,3 +1,4 @@
+import { Environment } from "@tenure/client/link/environment"
 import { Home } from "@tenure/client/link/home"
 import { Spool } from "@tenure/client/link/spool"
 import type { Adapter } from "@tenure/hosts/adapter"
@@ -31,8 +32,10 @@ const checkService = Effect.gen(function* () {
   const { url, version } = (yield* Service.connect).info
   yield* Service.ask((client) => client.event.drainSpool())
   const { problems } = yield* Service.ask((client) => client.service.status())
-  const unreadable = (yield* settingsHere).flatMap(({ problem }) => problem ?? [])
-  return [...verdict("service", problems, `${version} at ${url}`), ...verdict("settings", unreadable, "all readable")]
+  const unsound = (yield* settingsHere).flatMap(({ problem }) => problem ?? [])
+  if (Environment.isDisabled(process.env))
+    unsound.push("TE_DISABLE is set, so a host started from here is not watched.")
+  return [...verdict("service", problems, `${version} at ${url}`), ...verdict("settings", unsound, "all readable")]
 })
 
 function checkSpool(home: string): Check[] {
@@ -61,7 +64,7 @@ const checkHost = (host: Adapter.Interface): Effect.Effect<Check[], Failure> =>
   )
 
 const PROGRAM_PROBLEMS = {
-  missing: ["The copy of Tenure that hosts run is gone. `tenure install` puts it back."],
+  missing: ["The copy of Tenure that hosts run is gone, or may not be run. `tenure install` puts it back."],
   other: ["Hosts run another build of Tenure than this one. `tenure install` brings them up to it."],
   current: [],
 }

@@ -1,5 +1,15 @@
 export * as Installed from "./installed"
-import { copyFileSync, existsSync, linkSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs"
+import {
+  chmodSync,
+  copyFileSync,
+  existsSync,
+  linkSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs"
 import { join } from "node:path"
 import { Home } from "@tenure/client/link/home"
 import type { Launch } from "@tenure/client/link/launch"
@@ -14,7 +24,8 @@ const stampPath = (home: string): string => join(home, "bin", "build")
 export const target = (home: string): Launch.Target => ({ home, command: [path(home)] })
 
 export async function state(home: string): Promise<"missing" | "other" | "current"> {
-  if (!existsSync(path(home)) || !existsSync(stampPath(home))) return "missing"
+  // This also finds out a copy that may not be run, as one from a backup that kept no modes.
+  if (!Bun.which(path(home)) || !existsSync(stampPath(home))) return "missing"
   const build = Self.build ?? (await import("./compile")).Compile.fingerprint()
   return readFileSync(stampPath(home), "utf8") === build ? "current" : "other"
 }
@@ -29,6 +40,7 @@ export async function place(home: string): Promise<void> {
   const shareable = !Self.build && statSync(source).dev === statSync(home).dev
   if (shareable) linkSync(source, draft)
   else copyFileSync(source, draft)
+  chmodSync(draft, 0o755)
   // Windows lets a running program be renamed, but not replaced.
   if (process.platform === "win32" && existsSync(file)) renameSync(file, old)
   renameSync(draft, file)

@@ -7,7 +7,7 @@ import type { ClaudeCuts } from "./cuts"
 // Claude Code reads this source to see what it does, so event names are literals and `$` goes only to functions here.
 
 /** `install` puts this above the bundle. */
-declare const TENURE: { readonly daemonFile: string; readonly hook: readonly string[] }
+declare const TENURE: { readonly home: string; readonly daemonFile: string; readonly hook: readonly string[] }
 
 interface Engine {
   readonly env: { get(name: string): Promise<string | undefined> }
@@ -63,7 +63,8 @@ interface Setting {
 
 let address: Exchange.Address | undefined
 let turnId: string | undefined
-let missedAt = 0
+/** A miss may be noted: so at a turn's start, and after a miss. */
+let inDoubt = true
 /** Asked once a turn, since each question costs a hop between threads. Nothing while Tenure is turned off. */
 let setting: Promise<Setting | undefined> | undefined
 
@@ -105,22 +106,28 @@ async function byHttp($: Engine, body: string, timeoutMs: number): Promise<Claud
   return JSON.parse(text)
 }
 
+async function isMissNoted($: Engine): Promise<boolean> {
+  return $.fs.read(Exchange.missPath(TENURE.home)).then(
+    () => true,
+    () => false,
+  )
+}
+
 async function report($: Engine, fields: object): Promise<ClaudeCuts.Reply> {
   const given = await (setting ??= lookAround($))
   if (!given) return {}
   const body = JSON.stringify({ ...given.place, ...fields })
-  if (given.proxied) return byCommand($, body, [])
+  inDoubt &&= await isMissNoted($)
+  if (given.proxied || inDoubt) return byCommand($, body, [])
   const began = Date.now()
-  const usualMs = began - missedAt < Exchange.DISTRUST_MS ? Exchange.SHORT_DEADLINE_MS : Exchange.DEADLINE_MS
-  const limitMs = Exchange.atLeast(usualMs, given.leastMs)
+  const limitMs = Exchange.atLeast(Exchange.DEADLINE_MS, given.leastMs)
   try {
     return await byHttp($, body, limitMs)
   } catch {
     address = undefined
-    // The command spools and starts the service. After a time-out it would only wait again.
-    if (Date.now() - began < limitMs / 2) return byCommand($, body, [])
-    missedAt = Date.now()
-    return {}
+    inDoubt = Date.now() - began > limitMs / 2
+    // The command spools and starts the service, or notes the miss for the other hooks.
+    return byCommand($, body, inDoubt ? [Exchange.AFTER_MISS] : [])
   }
 }
 
@@ -170,6 +177,7 @@ export function register(on: On): void {
     if (turn.agentId === undefined) {
       turnId = turn.turnId
       setting = undefined
+      inDoubt = true
     }
     return next(turn)
   })

@@ -28,6 +28,11 @@ const settings = (target: Launch.Target, env: NodeJS.ProcessEnv): ConfigFile.Inf
 /** Claude Code loads a plugin from here with no entry in any config. */
 const modFolder = (env: NodeJS.ProcessEnv): string => join(ClaudeFolder.locate(env), "skills", "tenure")
 const modPath = (env: NodeJS.ProcessEnv): string => join(modFolder(env), "hooks", "tenure.js")
+const manifestPath = (env: NodeJS.ProcessEnv): string => join(modFolder(env), ".claude-plugin", "plugin.json")
+
+/** Either file marks the folder as Tenure's, so one that has lost the other can still be mended or removed. */
+const hasMod = (env: NodeJS.ProcessEnv): boolean =>
+  existsSync(modPath(env)) || OwnFile.holds(manifestPath(env), JSON.stringify(MANIFEST))
 
 function entries(target: Launch.Target): Entries.Entry[] {
   const [command, ...args] = HookCommand.words(target, HOST, "--no-shell")
@@ -42,11 +47,11 @@ function entries(target: Launch.Target): Entries.Entry[] {
 
 /** By path. The mod comes first: it is what marks the folder as Tenure's. */
 async function modFiles(target: Launch.Target, env: NodeJS.ProcessEnv): Promise<[string, string][]> {
-  const given = { daemonFile: DaemonFile.path(target.home), hook: HookCommand.words(target, HOST) }
+  const given = { home: target.home, daemonFile: DaemonFile.path(target.home), hook: HookCommand.words(target, HOST) }
   return [
     [modPath(env), `const TENURE = ${JSON.stringify(given)}\n${await Bundle.build("claude")}`],
     [join(modFolder(env), "hooks", "hooks.json"), JSON.stringify(HOOKS)],
-    [join(modFolder(env), ".claude-plugin", "plugin.json"), JSON.stringify(MANIFEST)],
+    [manifestPath(env), JSON.stringify(MANIFEST)],
   ]
 }
 
@@ -64,7 +69,7 @@ function obstacles(path: string): string[] {
 }
 
 export const install: Adapter.Interface["install"] = async (target, env) => {
-  if (existsSync(modFolder(env)) && !existsSync(modPath(env))) {
+  if (existsSync(modFolder(env)) && !hasMod(env)) {
     throw new Error(`${modFolder(env)} is not Tenure's, and was left as it is. Give it another name.`)
   }
   const [config, files] = [settings(target, env), await modFiles(target, env)]
@@ -74,17 +79,14 @@ export const install: Adapter.Interface["install"] = async (target, env) => {
 }
 
 export const uninstall: Adapter.Interface["uninstall"] = async (target, env) => ({
-  changed: [
-    ...ConfigFile.remove(settings(target, env)),
-    ...(existsSync(modPath(env)) ? OwnFile.remove(modFolder(env)) : []),
-  ],
+  changed: [...ConfigFile.remove(settings(target, env)), ...(hasMod(env) ? OwnFile.remove(modFolder(env)) : [])],
   steps: [],
 })
 
 export const doctor: Adapter.Interface["doctor"] = async (target, env) => {
   const config = settings(target, env)
   const hooks = HookConfig.diagnose(config, HOST, entries(target))
-  if (!hooks.installed && !existsSync(modPath(env))) return hooks
+  if (!hooks.installed && !hasMod(env)) return hooks
   const whole = hooks.installed && (await modFiles(target, env)).every(([path, text]) => OwnFile.holds(path, text))
   const stale = "Tenure's hooks or its mod are missing or out of date: run `tenure install claude`."
   return { installed: true, problems: [...(whole ? hooks.problems : [stale]), ...obstacles(config.path)] }

@@ -1,6 +1,17 @@
 export * as ConfigFile from "./config-file"
 import { createHash } from "node:crypto"
-import { accessSync, chmodSync, constants, existsSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs"
+import {
+  accessSync,
+  chmodSync,
+  constants,
+  existsSync,
+  lstatSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs"
 import { join } from "node:path"
 import { Home } from "@tenure/client/link/home"
 import { getNodeValue } from "jsonc-parser"
@@ -43,8 +54,12 @@ function withText<T>(path: string, use: (text: string, save: (text: string) => v
     const raw = real ? new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFileSync(real)) : ""
     const bom = raw.startsWith(BOM) ? BOM : ""
     return use(raw.slice(bom.length), (text) => {
+      if (!real && lstatSync(path, { throwIfNoEntry: false }))
+        throw new Error("it is a link to a file that is not there")
       if (!real) return Home.writePrivate(path, text)
-      const { mode } = statSync(real)
+      const { mode, nlink } = statSync(real)
+      // A rename would part the file from its other names.
+      if (nlink > 1) return writeFileSync(real, bom + text)
       accessSync(real, constants.W_OK)
       Home.writePrivate(real, bom + text)
       chmodSync(real, mode)

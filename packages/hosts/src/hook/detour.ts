@@ -1,6 +1,5 @@
 export * as Detour from "./detour"
-import { statSync } from "node:fs"
-import { join } from "node:path"
+import { existsSync } from "node:fs"
 import { Connect } from "@tenure/client/link/connect"
 import { Home } from "@tenure/client/link/home"
 import { Launch } from "@tenure/client/link/launch"
@@ -46,33 +45,26 @@ function keep({ home, host, context }: Entry.Invocation, reading: Hook.Reading):
   )
 }
 
-const missPath = (home: string): string => join(home, "deadline-missed")
-
-/** What is left of the wait, which counts from the start of this process. */
-function leftMs(home: string, { moment }: Hook.Reading): number {
-  const missedAt = statSync(missPath(home), { throwIfNoEntry: false })?.mtimeMs ?? 0
-  const usual =
-    Math.abs(Date.now() - missedAt) < Exchange.DISTRUST_MS ? Exchange.SHORT_DEADLINE_MS : Exchange.DEADLINE_MS
-  const limit = Exchange.atLeast(
-    moment === "start" ? Exchange.START_DEADLINE_MS : usual,
-    process.env.TENURE_PLAN_DEADLINE_MS,
-  )
-  return Math.max(0, limit - performance.now())
-}
+/** What is left of a wait, which counts from the start of this process. */
+const leftMs = (usualMs: number): number =>
+  Math.max(0, Exchange.atLeast(usualMs, process.env.TENURE_PLAN_DEADLINE_MS) - performance.now())
 
 async function recover(target: Launch.Target, invocation: Entry.Invocation, asked: Asked): Asked {
   const reading = read(invocation)
   if (!reading) return undefined
-  const first = await Entry.within(leftMs(target.home, reading), asked)
+  const noted = existsSync(Exchange.missPath(target.home))
+  const usualMs = reading.moment === "start" ? Exchange.FIRST_DEADLINE_MS : Exchange.DEADLINE_MS
+  const missed = noted || invocation.context.event === Exchange.AFTER_MISS
+  const first = await Entry.within(leftMs(missed ? Exchange.SHORT_DEADLINE_MS : usualMs), asked)
   if (typeof first === "object") return first
   if (first === "late") {
+    if (!noted) Home.writePrivate(Exchange.missPath(target.home), "")
     // A slow service holds the lock, and may still store the events. If it never does, the transcript has them.
-    Home.writePrivate(missPath(target.home), "")
     keep(invocation, { ...reading, events: [] })
     return undefined
   }
   if (reading.moment === "start") {
-    const left = leftMs(target.home, reading)
+    const left = leftMs(Exchange.START_DEADLINE_MS)
     const again = Connect.ensure(target, left).then(
       () => Entry.post(invocation),
       () => undefined,

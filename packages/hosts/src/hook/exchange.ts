@@ -4,11 +4,17 @@ export * as Exchange from "./exchange"
 
 /** The longest that a hook waits for the service. */
 export const DEADLINE_MS = 1000
-/** The same at a session's start, where the service may have to start and the facts are at stake. */
+/** The same at a session's start, where the facts are at stake. */
+export const FIRST_DEADLINE_MS = 1500
+/** The same where the service has to be started first. */
 export const START_DEADLINE_MS = 3000
-/** Once the service has missed a deadline, hooks wait only this long, for a while. */
-export const SHORT_DEADLINE_MS = 100
-export const DISTRUST_MS = 30_000
+/** While a miss is noted, hooks wait only this long. */
+export const SHORT_DEADLINE_MS = 25
+
+/** A hook leaves this file when the service misses a deadline. A service that runs takes it away each second. */
+export const missPath = (home: string): string => `${home}/deadline-missed`
+/** In the place of an event's name: the caller has waited out the deadline itself, and cannot leave the note. */
+export const AFTER_MISS = "after-miss"
 
 /** `TENURE_PLAN_DEADLINE_MS` is for machines so slow, or tests so loaded, that the usual deadlines are always missed. */
 export const atLeast = (usualMs: number, given: string | undefined): number => Math.max(usualMs, Number(given) || 0)

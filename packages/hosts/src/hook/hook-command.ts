@@ -16,12 +16,25 @@ export const words = (target: Launch.Target, host: string, ...rest: readonly str
   ...rest,
 ]
 
-/** For a host that hands the command to the user's shell: a POSIX one, or PowerShell on Windows. */
-export function line(command: readonly string[], platform: NodeJS.Platform = process.platform): string {
-  if (platform === "win32") return `& ${command.map((word) => `'${word.replace(/['‘’‚‛]/g, "$&$&")}'`).join(" ")}`
-  return command.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(" ")
+/** A host may put a variable's value in the place of `$NAME` or `${NAME}`, whatever the quotes. So a word is split there. */
+const pieces = (word: string): string[] => word.split(/(?<=\$)(?=[\w{])/)
+
+function forPowerShell(word: string): string {
+  const quoted = pieces(word).map((piece) => `'${piece.replace(/['‘’‚‛]/g, "$&$&")}'`)
+  return quoted.length > 1 ? `(${quoted.join(" + ")})` : quoted.join("")
 }
+
+function forPosix(word: string): string {
+  if (/^[\w@%+=:,./-]+$/.test(word)) return word
+  return pieces(word)
+    .map((piece) => `'${piece.replaceAll("'", `'\\''`)}'`)
+    .join("")
+}
+
+/** For a host that hands the command to the user's shell: a POSIX one, or PowerShell on Windows. */
+export const line = (command: readonly string[], platform: NodeJS.Platform = process.platform): string =>
+  platform === "win32" ? `& ${command.map(forPowerShell).join(" ")}` : command.map(forPosix).join(" ")
 
 /** Whether a hook's definition, of any shape, runs Tenure's hook for this host, from any version or place. */
 export const isIn = (definition: unknown, host: string): boolean =>
-  new RegExp(`\\bhook['", ]+${host}['", ]+--home=`).test(JSON.stringify(definition) ?? "")
+  new RegExp(`\\bhook['", ]+${host}['",( ]+--home=`).test(JSON.stringify(definition) ?? "")

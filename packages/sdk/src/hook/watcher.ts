@@ -7,6 +7,7 @@ import { Journal } from "@tenure/core/journal/journal"
 import { Eraser } from "@tenure/core/retention/eraser"
 import { Member } from "@tenure/core/session/member"
 import { Members } from "@tenure/core/session/members"
+import { Exchange } from "@tenure/hosts/hook/exchange"
 import { Watch } from "@tenure/hosts/hook/watch"
 import { Hosts } from "@tenure/hosts/hosts"
 import { Transcript } from "@tenure/hosts/transcript/transcript"
@@ -148,7 +149,11 @@ const make = Effect.fnUntraced(function* (home: string) {
     return ready.map((event) => stored.get(event.id) ?? event)
   })
 
+  /** Hooks hardly wait for a service that missed a deadline, until it shows this sign of life. */
+  const clearMiss = Effect.ignore(Effect.try(() => rmSync(Exchange.missPath(home), { force: true })))
+
   const poll = Effect.gen(function* () {
+    yield* clearMiss
     for (const [key, slot] of slots) {
       yield* read(slot)
       // It may have been forgotten in the meantime.
@@ -170,6 +175,7 @@ const make = Effect.fnUntraced(function* (home: string) {
     }
   })
 
+  yield* clearMiss
   timer.beforeClose((root) => catchUp(Watch.begin(root.host, { session: root.id })))
   eraser.after((erased) =>
     Effect.sync(() => {
