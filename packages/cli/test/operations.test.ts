@@ -40,6 +40,8 @@ test("a file that is no backup restores nothing", async () => {
   writeFileSync(join(project, "empty.db"), "")
   expect((await run(["restore", "notes.txt"])).err).toContain("not a database")
   expect((await run(["restore", "empty.db"])).err).toContain("is empty")
+  expect((await run(["restore", "."])).err).toContain("There is no file")
+  expect((await run(["backup", "absent/copy.db"])).err).toContain("There is no folder")
   expect(await json(["sessions"])).toMatchObject([{ id: "kept" }])
 })
 

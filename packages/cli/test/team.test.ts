@@ -6,7 +6,7 @@ import type { Client } from "@tenure/client"
 import { CODEGEN_DETOUR, PYTEST_DETOUR, PYTEST_FACT } from "../../core/test/fact-calls"
 import { freshPostgres, noPostgres, sharedPostgres } from "../../core/test/postgres/server"
 import { Self } from "../src/self"
-import { event, type Served, serve, type User } from "./fleet"
+import { event, type Sent, type Served, serve, type User } from "./fleet"
 import { until, users } from "./user"
 
 const user = users()
@@ -241,6 +241,38 @@ describe.skipIf(noPostgres)("a team", () => {
     const back = await serve(operator, env)
     expect(await handovers(back, "s1")).toMatchObject([{ end_reason: "idle", events: 2000 }])
     expect(await back.client.session.list()).toMatchObject([{ tokens: { input: 200_000 } }])
+  })
+
+  test("does not take its own outage for a machine's silence", async () => {
+    const { node, operator, env } = await startTeam()
+    const { token } = await node.client.token.create({ name: "ci", role: "reporter" })
+    const directory = operator.project
+    const forward = (events: Sent[]) =>
+      node
+        .as(token)
+        .team.forward({
+          machine: "m",
+          events,
+          more: false,
+          places: [],
+          closed: [],
+          calls: [],
+          savings: [],
+          forgotten: [],
+        })
+    await forward([event("busy", directory, "prompt")])
+    await node.client.event.send({ events: [event("quiet", directory, "prompt")] })
+    await node.kill()
+    // An hour passes.
+    const postgres = await sharedPostgres()
+    await postgres.query("UPDATE machine SET heard_at = heard_at - 3600000", env.TE_DATABASE_URL)
+    const aged = `jsonb_set(activity::jsonb, '{active_at}', to_jsonb(active_at - 3600000))::text`
+    await postgres.query(`UPDATE session SET activity = ${aged}, due_at = length(id)`, env.TE_DATABASE_URL)
+
+    const back = await serve(operator, env)
+    await handovers(back, "quiet")
+    await forward([event("busy", directory, "step.end"), event("busy", directory, "end", { reason: "run" })])
+    expect(await handovers(back, "busy")).toMatchObject([{ end_reason: "run", events: 3 }])
   })
 
   test("hands a vanished runner over in mid-call, while a live one's call holds, whatever their pids", async () => {

@@ -1,6 +1,7 @@
 export * as Backup from "./backup"
 import { Database } from "bun:sqlite"
-import { existsSync, renameSync, rmSync, writeFileSync } from "node:fs"
+import { existsSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs"
+import { dirname } from "node:path"
 import { Inspect } from "@tenure/core/store/inspect"
 import type { Migrations } from "@tenure/core/store/migrations"
 import { Effect } from "effect"
@@ -28,13 +29,14 @@ function snapshot(from: string, to: string, adjust: string = "SELECT 1"): void {
 export async function create(home: string, file: string): Promise<void> {
   if (!existsSync(Store.path(home))) throw new Error(`There is no store in ${home} yet.`)
   if (existsSync(file)) throw new Error(`${file} exists already. Name a new file.`)
+  if (!existsSync(dirname(file))) throw new Error(`There is no folder ${dirname(file)}.`)
   await Effect.runPromise(Inspect.sqlite(Store.path(home), true))
   snapshot(Store.path(home), file)
 }
 
 /** Puts a backup in the store's place, and tells where the store that was there is kept. */
 export async function restore(home: string, file: string): Promise<string | undefined> {
-  if (!existsSync(file)) throw new Error(`There is no file ${file}.`)
+  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) throw new Error(`There is no file ${file}.`)
   const format = await Effect.runPromise(Inspect.sqlite(file, true)).catch((error: Migrations.UnusableError) => {
     throw new Error(`${file} cannot be restored: ${error.fault ?? error.message}`)
   })

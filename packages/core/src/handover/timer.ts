@@ -39,6 +39,9 @@ export const layer = Layer.effect(
     const settings = yield* Settings.Service
     const handovers = yield* Handovers.Service
     const catchUps: Parameters<Interface["beforeClose"]>[0][] = []
+    /** When the timer began to run, or last found the store down. */
+    let outageEndedAt = -Infinity
+    const noteOutage = Effect.map(Clock.currentTimeMillis, (now) => void (outageEndedAt = now))
 
     const catchUp = (root: Member.Info) =>
       Effect.forEach(catchUps, (run) => Background.survive("Catching up before a hand-over", run(root), undefined))
@@ -49,7 +52,7 @@ export const layer = Layer.effect(
       if (!root || root.due_at === null) return
       const policy = QuietSettings.policy(yield* settings.values(root), root.host)
       const now = yield* Clock.currentTimeMillis
-      const host = yield* Presence.ofHost(sql, machine, root, { now, quietMs: policy.quiet_ms })
+      const host = yield* Presence.ofHost(sql, machine, root, { now, quietMs: policy.quiet_ms, outageEndedAt })
       const decision = Quiet.decide(yield* members.families([key]), policy, now, host)
       yield* "reason" in decision
         ? handovers.close(root, decision.reason)
@@ -74,12 +77,18 @@ export const layer = Layer.effect(
       }
     })
 
-    const run = Effect.forever(
+    const watch = Effect.forever(
       Effect.gen(function* () {
-        const nextAt = yield* Background.survive("The quiet timer", sweep, Infinity)
+        const nextAt = yield* Background.survive(
+          "The quiet timer",
+          Effect.tapError(sweep, () => noteOutage),
+          Infinity,
+        )
         yield* Effect.sleep(Math.max(1, Math.min(POLL_MS, nextAt - (yield* Clock.currentTimeMillis))))
       }),
     )
+
+    const run = Effect.andThen(noteOutage, watch)
 
     const closeNow = Effect.fnUntraced(function* (key: string) {
       const root = (yield* lockRoot(key))!

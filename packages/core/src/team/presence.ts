@@ -9,6 +9,9 @@ import type { Member } from "../session/member"
 /** A machine that is there speaks several times as often. */
 export const ABSENT_AFTER_MS = 60_000
 
+/** After the team's own outage, a machine that is there tries again within this time. */
+const RETURN_MS = 10_000
+
 export interface Row {
   readonly owner: string
   readonly id: string
@@ -32,7 +35,7 @@ export const ofHost = Effect.fnUntraced(function* (
   sql: SqlClient,
   machine: Machine.Interface,
   root: Member.Info,
-  window: { readonly now: number; readonly quietMs: number },
+  window: { readonly now: number; readonly quietMs: number; readonly outageEndedAt: number },
 ): Effect.fn.Return<Quiet.Host, Errors.Store> {
   const pid = Machine.pidOf(machine, root)
   if (pid !== null) return machine.isAlive(pid) ? "alive" : "dead"
@@ -40,5 +43,7 @@ export const ofHost = Effect.fnUntraced(function* (
   const row = yield* find(sql, root.owner, root.machine)
   const silentMs = window.now - (row?.heard_at ?? 0)
   if (row?.behind && silentMs < ABSENT_AFTER_MS) return "behind"
+  // It may have been the team that did not listen.
+  if ((row?.heard_at ?? 0) < window.outageEndedAt && window.now - window.outageEndedAt < RETURN_MS) return "behind"
   return silentMs >= window.quietMs ? "vanished" : "alive"
 })
