@@ -11,7 +11,14 @@ test("versions compare by number, not by text", () => {
 })
 
 test("an environment's settings leave out where Tenure is, and its secrets", () => {
-  const env = { TE_PAID_MODEL: "a/b", TE_TOKEN: "t", TE_DATABASE_URL: "postgres://", TE_HOME: "/h", TERM: "xterm" }
+  const env = {
+    TE_PAID_MODEL: "a/b",
+    TE_TOKEN: "t",
+    TE_DATABASE_URL: "postgres://",
+    TE_HOME: "/h",
+    TE_API_KEY: "k",
+    TERM: "xterm",
+  }
   expect(Environment.settings(env)).toEqual({ paid_model: "a/b" })
 })
 

@@ -138,6 +138,19 @@ describe("families and stretches", () => {
     expect((yield* sessions)[0].tokens.input).toBe(7000)
   })
 
+  coreTest("an exit that asks for a live session adds nothing to one that was handed over", function* () {
+    const exit = (fields = {}) => event("end", { reason: "exit", if_live: true, ...fields })
+    yield* send(event("prompt"))
+    yield* pass(11 * MINUTE)
+    yield* send(exit(), exit({ session: "never-used" }))
+    expect(yield* sessions).toMatchObject([{ id: "s1", end_reason: "idle", active_at: START }])
+    yield* send(step(5, 0, { session: "s2", parent: "s1" }), exit(), exit())
+    expect(yield* handovers()).toMatchObject([
+      { end_reason: "idle", events: 1 },
+      { end_reason: "exit", events: 2 },
+    ])
+  })
+
   coreTest("a late event opens a stretch of its own, and learners get each event once", function* () {
     const sql = yield* SqlClient
     const learnt: string[] = []

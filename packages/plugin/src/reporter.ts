@@ -37,9 +37,8 @@ export function create(outbox: Outbox.Interface): Interface {
   }
 
   const report: Interface["report"] = (session, draft) => {
-    session.activeAt = Date.now()
     if (draft.type === "prompt" || draft.type === "step.start") session.inTurn = true
-    outbox.add({ ...origin(session), ...draft, id: `${prefix}-${serial++}`, at: draft.at ?? session.activeAt })
+    outbox.add({ ...origin(session), ...draft, id: `${prefix}-${serial++}`, at: draft.at ?? Date.now() })
   }
 
   return {
@@ -59,7 +58,7 @@ export function create(outbox: Outbox.Interface): Interface {
     },
     sessionEnded(session, reason) {
       // A child's stretch ends with its parent's.
-      if (session.parent === undefined) report(session, { type: "end", reason })
+      if (session.parent === undefined) report(session, { type: "end", reason, if_live: reason !== "deleted" })
       Sessions.forget(session.id)
     },
   }

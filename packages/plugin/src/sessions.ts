@@ -9,7 +9,6 @@ export interface Info {
   model?: string
   /** Settles once opencode has said who its parent is. */
   known: Promise<void>
-  activeAt: number
   inTurn: boolean
   /** The tool of each call that has started and not ended. */
   readonly calls: Map<string, string>
@@ -31,7 +30,7 @@ export function find(id: string | undefined, directory: string): Info | undefine
 export function claim(id: string, directory: string, introduce: (session: Info) => Promise<void>): Info {
   let session = all.get(id)
   if (!session) {
-    session = { id, directory, known: Promise.resolve(), activeAt: 0, inTurn: false, calls: new Map() }
+    session = { id, directory, known: Promise.resolve(), inTurn: false, calls: new Map() }
     session.known = introduce(session)
     all.set(id, session)
     if (all.size > MAX_SESSIONS) all.delete(all.keys().next().value!)

@@ -56,8 +56,6 @@ export interface Interface extends Parts {
 const LOOK_UP_LIMIT_MS = 1000
 /** opencode gives a plugin three seconds to clean up. This is for each of three steps. */
 const CLOSE_STEP_LIMIT_MS = 800
-/** A session that has been silent for this long was handed over already, and an end would only open it again. */
-const RECENT_MS = 30 * 60_000
 
 export function create(options: Options): Interface {
   const { target, directory, sides, safely, log } = options
@@ -117,10 +115,7 @@ export function create(options: Options): Interface {
     async close(reason) {
       // First, or the work that a hand-over brings could be leased to a process that is leaving.
       await Wait.atMost(CLOSE_STEP_LIMIT_MS, worker.stop)
-      for (const session of reason ? Sessions.within(directory) : []) {
-        if (Date.now() - session.activeAt < RECENT_MS) reporter.sessionEnded(session, reason!)
-        else Sessions.forget(session.id)
-      }
+      if (reason) for (const session of Sessions.within(directory)) reporter.sessionEnded(session, reason)
       const stored = await outbox.close(CLOSE_STEP_LIMIT_MS)
       if (stored && reason) await Wait.atMost(CLOSE_STEP_LIMIT_MS, leaveRunner)
     },

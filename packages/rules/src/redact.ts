@@ -8,13 +8,20 @@ const source = String.raw
 
 /** How the name of something secret ends. `max_tokens` and `token_count` do not end so. */
 const NAME = source`(?:pass(?:word|wd|phrase)|[_.-](?:pass|pwd?|auth|pat|dsn)|secret|token|credentials?|(?:api|access|account|auth|private|secret|signing|encryption|license|master|session|subscription)[_.-]?key)(?:[_-](?:base|value|data|prod|dev|test|\d{1,2}))?`
+const NAME_HINT = source`pass|pw|auth|[_.-]pat|dsn|secret|token|credential|key`
 /** Code that only points at a secret: a variable, a call, a type or a keyword. */
 const REFERENCE = source`\$\(|\$\{\{|(?:\$\{\w{1,64}\}|\$[a-z_]{1,64}|true|false|null|none|nil|undefined|string|str|await|new)(?![^\s"'\x60,;)}\\])|process\.env|os\.environ|[a-z_.]{1,64}\((?:[)"']|[a-z_.]{1,64}[=,)])`
+/** Text that was quoted once or twice over has backslashes before its own quotes. */
+const ESCAPE = source`\\{0,3}`
+const QUOTE = source`(?:${ESCAPE}["'])`
 const QUOTED = source`"(?!\s)(?:[^"\\\n]|\\.){1,512}"|'(?!\s)[^'\n]{1,512}'|\\"(?!\s)[^"\n]{1,512}\\"`
-const BARE = source`(?:\\?["'\x60])?[^\s"'\x60;&|{[\\=>:,)}][^\s"'\x60;&|]*`
-const VALUE = source`(?!(?:\\?["'])?(?:${REFERENCE}))(${QUOTED}|${BARE})`
+const BARE = source`(?:${ESCAPE}["'\x60])?[^\s"'\x60;&|{[\\=>:,)}][^\s"'\x60;&|]*`
+const VALUE = source`(?!${QUOTE}?(?:${REFERENCE}))(${QUOTED}|${BARE})`
 const SPACE = source`[ \t]{0,16}`
-const IS = source`(?:\\?["'])?\]?${SPACE}(?:=>|:=|=|:)${SPACE}`
+/** A word also starts after an escaped line break, as in a JSON log, and after a terminal's colour code. */
+const START = source`(?:\b|\\[nrt]|\[[\d;]{1,16}m)`
+const TYPE = source`(?:: ?(?:string|&?str)(?= ?=))`
+const IS = source`${QUOTE}?\]?${SPACE}(?:=>|:=|=|:)${SPACE}`
 
 const ISSUED = [
   source`tenure_[\w-]{43}`,
@@ -51,7 +58,7 @@ const RULES: readonly Rule[] = [
   ),
   rule(
     source`sk-|tenure_|k_[lt]|gh[pousr]_|github_|npm_|hf_|gsk_|whsec|dop_|shpat|lin_|sbp_|glpat|xox|xapp|xai-|pplx|pypi-|akia|asia|aiza|ya29|sg\.|eyj`,
-    source`()\b(${ISSUED.join("|")})`,
+    source`(${START})(${ISSUED.join("|")})`,
     "g",
   ),
   rule(
@@ -63,14 +70,24 @@ const RULES: readonly Rule[] = [
   rule("key|sig", source`([?&](?:key|sig|(?:x-amz-|x-goog-)?signature)=)([\w%+/=.-]{8,})`),
   rule(
     "auth",
-    source`(authorization${IS}(?:\\?["'])?(?:(?:bearer|basic|token|digest|apikey) )?)(?!(?:bearer|basic|token|digest|apikey) |${REFERENCE})([\w.~+/=-]{4,})`,
+    source`(authorization${IS}${QUOTE}?(?:(?:bearer|basic|token|digest|apikey) )?)(?!(?:bearer|basic|token|digest|apikey) |${REFERENCE})([\w.~+/=-]{4,})`,
   ),
   rule("bearer", source`(bearer )(?=[a-z._-]{0,64}\d)([\w.~+/=-]{8,})`),
-  rule("cookie", source`(cookie${IS}(?:\\?["'])?)([\w.-]{1,64}=[^\r\n"'\\]+)`),
+  rule("cookie", source`(cookie${IS}${QUOTE}?)([\w.-]{1,64}=[^\r\n"'\\]+)`),
+  rule(NAME_HINT, source`((?:${NAME}|;pwd|"auth(?=${ESCAPE}")|key-data)${TYPE}?${IS})${VALUE}`),
+  rule("</", source`(${NAME}>)(?!\$\{)([^<>\s]{1,512})(?=</)`),
+  // A name and its value as two fields, as two arguments of a call, or as two words of a command.
+  rule("value", source`(${NAME}${QUOTE}?,?\s{1,64}${QUOTE}?value${IS})${VALUE}`),
   rule(
-    source`pass|pw|auth|[_.-]pat|dsn|secret|token|credential|key`,
-    source`((?:${NAME}|;pwd|"auth(?="))${IS})${VALUE}`,
+    "define|env|property|header",
+    source`((?:define|setenv|setproperty|header)\(${QUOTE}[\w.-]{0,64}?${NAME}${QUOTE}, ?)(${QUOTED})`,
   ),
+  rule(
+    "set|env ",
+    source`((?:config(?:ure)? set|${START}set(?:x|env| -[gux]{1,3})|^env) [\w./@:-]{0,64}?${NAME} )${VALUE}`,
+    "gim",
+  ),
+  rule("pass", source`(\s-(?:pass(?:in|out)? pass:|(?:src|dest)?(?:store|key)pass ))${VALUE}`, "g"),
   rule("key", source`(_KEY${IS})${VALUE}`, "g"),
   rule("pass", source`(\bPASS=)${VALUE}`, "g"),
   rule(
@@ -82,11 +99,11 @@ const RULES: readonly Rule[] = [
     source`((?:password|passphrase|secret|token|api key) (?:is |to )?)(?=["'\x60]?[a-z_!@#-]{0,32}\d)(?=[^\s"']{6}|["'][^\s"']{6})${VALUE}`,
   ),
   rule("password|identified", source`((?:password|identified by) )('[^'\s]{1,256}')`),
-  rule("curl", source`(\bcurl\b[^\n|;]{0,512}?\s(?:-u|--user)[ =]?["']?[^\s:"']{0,128}:)(?!\$)([^\s"']+)`, "g"),
-  rule("mysql|mariadb", source`(\b(?:mysql|mariadb)[^\n|;&]{0,256}?\s-p)${VALUE}`, "g"),
+  rule("curl", source`(${START}curl\b[^\n|;]{0,512}?\s(?:-u|--user)[ =]?["']?[^\s:"']{0,128}:)(?!\$)([^\s"']+)`, "g"),
+  rule("mysql|mariadb", source`(${START}(?:mysql|mariadb)[^\n|;&]{0,256}?\s-p)${VALUE}`, "g"),
   rule(
     "sshpass|login|mongo|redis-cli",
-    source`(\b(?:sshpass -p|(?:login|mongosh)\b[^\n|;&]{0,256}?\s-p|redis-cli[^\n|;&]{0,256}?\s-a) ?)${VALUE}`,
+    source`(${START}(?:sshpass -p|(?:login|mongosh)\b[^\n|;&]{0,256}?\s-p|redis-cli[^\n|;&]{0,256}?\s-a) ?)${VALUE}`,
     "g",
   ),
 ]
@@ -96,7 +113,7 @@ const hints = (rules: readonly Rule[]): RegExp =>
 const ANY_HINT = hints(RULES)
 const HINTS = RULES.map((one) => hints([one]))
 const SECRET_NAME = new RegExp(source`(?:${NAME}|^(?:pass|auth)|authorization|cookie)$`, "i")
-const QUOTES = /^(\\?["'`])?.*?(\\?["'`])?$/s
+const QUOTES = /^(\\{0,3}["'`])?.*?(\\{0,3}["'`])?$/s
 
 function hide(_: string, kept: string, secret: string): string {
   const [, opening = "", closing = ""] = QUOTES.exec(secret)!

@@ -44,14 +44,23 @@ function walk(value: Json, maxChars: number, depth: number): Json {
   if (typeof value === "string") return text(value, maxChars)
   if (typeof value !== "object" || value === null) return value
   if (depth >= MAX_INPUT_DEPTH) return "[nested too deeply]"
-  if (Array.isArray(value)) return value.map((item: Json) => walk(item, maxChars, depth + 1))
+  if (Array.isArray(value))
+    return value.map((item: Json, index) =>
+      isSecret(flagOf(value[index - 1]), item) ? Redact.MARK : walk(item, maxChars, depth + 1),
+    )
+  const { name } = value as { readonly name?: Json }
   return Object.fromEntries(
     Object.entries(value).map(([key, item]) => [
       text(key, SHORT_TEXT_CHARS),
-      isSecret(key, item) ? Redact.MARK : walk(item, maxChars, depth + 1),
+      isSecret(key === "value" && typeof name === "string" ? name : key, item)
+        ? Redact.MARK
+        : walk(item, maxChars, depth + 1),
     ]),
   )
 }
+
+/** In a list of arguments, a flag names the one after it. */
+const flagOf = (item: unknown): string => (typeof item === "string" && /^--[\w-]{1,64}$/.test(item) ? item : "")
 
 const isSecret = (key: string, value: unknown): boolean =>
   (typeof value === "string" || typeof value === "number") && value !== "" && Redact.isSecretName(key)

@@ -38,6 +38,22 @@ test.each([
   ["https://example.com/?page=2&access_token=§&x=1", "abc123"],
   ["ALTER USER me WITH PASSWORD '§';", "hunter"],
   ["the password is § for now", "hunter22"],
+  ["<password>§</password>", "hunter2"],
+  ["- name: DB_PASSWORD\n  value: §", "hunter2"],
+  ['<add key="ApiKey" value="§" />', "abc123"],
+  ["define('DB_PASSWORD', '§');", "hunter2"],
+  ['const apiKey: string = "§"', "abc123"],
+  ["setx OPENAI_API_KEY §", "abc123"],
+  ["FROM node\nENV NPM_TOKEN §", "abc123"],
+  ["aws configure set aws_secret_access_key §", "wJal/K7+x"],
+  ["client-key-data: §", "LS0tLS1C=="],
+  ["openssl enc -pass pass:§ -in a", "hunter2"],
+  ["keytool -list -storepass §", "hunter2"],
+  ['{\\"auth\\": \\"§\\"}', "bWU6cHc="],
+  ['{\\\\\\"password\\\\\\":\\\\\\"§', "hunter2"],
+  ['{"log":"one\\n§\\ntwo"}', `ghp_${BODY}`],
+  ['{"run":"cd db\\nmysql -p§ shop"}', "hunter2"],
+  ["\x1b[1;32m§\x1b[0m", `ghp_${BODY}`],
   ["use § here", `sk-ant-api03-${BODY}`],
   ["use § here", `ghp_${BODY}`],
   ["use § here", `AKIA${"A1".repeat(8)}`],
@@ -58,6 +74,9 @@ test.each([
   "git@github.com:acme/shop.git https://example.com:8080/@scope/name",
   "mkdir -p src && docker run -p 80:80 --password-stdin",
   "task-management-system-for-everyone 3f2a9c0d8e7b6a5f4c3d2e1f0a9b8c7d6e5f4a3b",
+  "Please set DB_PASSWORD before running; env API_TOKEN missing",
+  "<password>${env.PASSWORD}</password> usage: login <token> <user>",
+  "- name: DB_PASSWORD\n  valueFrom:",
   "--- PASS: TestToken (0.00s)",
 ])("leaves %j alone", (text) => expect(Redact.text(text)).toBe(text))
 
@@ -74,6 +93,10 @@ const WORDS = [
   "mysql -p",
   "?key=",
   "is ",
+  "setx ",
+  " value",
+  ">",
+  "</",
   `ghp_${BODY}`,
   KEY.slice(0, 31),
 ]
@@ -113,6 +136,13 @@ test("a tool's input keeps its shape, without its secrets", () => {
     command: "TOKEN=[redacted] make",
     env: { DB_PASSWORD: Redact.MARK, PORT: 80 },
     headers: [{ Authorization: Redact.MARK }],
+  })
+})
+
+test("a secret that a flag or a field beside it names is hidden", () => {
+  expect(Scrub.input({ argv: ["psql", "--password", "x", "shop"], env: [{ name: "API_TOKEN", value: "y" }] })).toEqual({
+    argv: ["psql", "--password", Redact.MARK, "shop"],
+    env: [{ name: "API_TOKEN", value: Redact.MARK }],
   })
 })
 

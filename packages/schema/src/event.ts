@@ -55,7 +55,11 @@ const members = [
   event("compaction", {}),
   /** Carries only a change to the common fields, such as a model switch. */
   event("update", {}),
-  event("end", { reason: EndReason }),
+  event("end", {
+    reason: EndReason,
+    /** `true` drops the event when the session has been handed over already, where it would be a stretch by itself. */
+    if_live: optional(Schema.Boolean),
+  }),
 ] as const
 
 export const Info = Schema.Union(members).annotate({
@@ -76,7 +80,7 @@ export type Batch = typeof Batch.Type
 
 export const Receipt = Schema.Struct({
   stored: Field.Count,
-  /** Exact retries of events that were stored before. */
+  /** Exact retries of events that were stored before, and events that were not needed. */
   repeated: Field.Count,
 }).annotate({ identifier: "EventReceipt" })
 export type Receipt = typeof Receipt.Type

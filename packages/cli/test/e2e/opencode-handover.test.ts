@@ -38,6 +38,12 @@ test.concurrent("2.x: a tool that outlasts the window is not cut, and the window
   const handover = await world.handedOver(session)
   expect(handover.at - world.steps()[1]!.at).toBeGreaterThanOrEqual(WINDOW_MS)
   expect(await world.session(session)).toMatchObject({ state: "handed_over", calls: 1 })
+
+  // The second session's hand-over shows that the exit has been reported.
+  const second = await world.opencode.run("Another")
+  await world.opencode.command("service", "stop")
+  await world.handedOver(second.session)
+  expect(await world.handovers(session)).toEqual([handover])
 })
 
 test.concurrent("2.x: a prompt moves the hand-over, a reload is no exit, and deleting ends the session", async () => {

@@ -34,6 +34,8 @@ describe.each([...Stage.LINES])("opencode %s", (line) => {
     expect(await doctor()).toMatch(/ok +opencode +installed/)
     sandbox.write(Install.pluginFile(home), "older")
     expect(await doctor()).toMatch(/FAIL +opencode .*tenure install opencode/)
+    rmSync(join(dirname(Install.pluginFile(home)), "tui.js"))
+    expect(await doctor()).toMatch(/FAIL +opencode .*tui\.js is missing/)
     await world.json("uninstall", "opencode")
     expect(readFileSync(config, "utf8")).toBe(before)
     expect(existsSync(dirname(Install.pluginFile(home)))).toBe(false)

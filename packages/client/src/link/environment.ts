@@ -1,7 +1,7 @@
 export * as Environment from "./environment"
 
-/** These say where Tenure is and whether it runs. They are no settings, and some are secrets. */
-const NOT_SETTINGS = /^TE_(HOME|DISABLE|(\w+_)?(URL|TOKEN))$/i
+/** These say where Tenure is and whether it runs, or are secrets, perhaps of another tool with this prefix. */
+const NOT_SETTINGS = /^TE_(HOME|DISABLE|\w*(URL|DSN|TOKEN|KEY|SECRET|PASS(WORD)?|CREDENTIALS?))$/i
 
 /** The `TE_<KEY>` values of an environment, by setting key. */
 export function settings(env: NodeJS.ProcessEnv): Record<string, string> {

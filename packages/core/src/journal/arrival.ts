@@ -38,10 +38,13 @@ export function make(
 export const parentOf = ({ event }: Info): string | undefined =>
   event.parent === undefined ? undefined : Member.keyOf({ host: event.host, session: event.parent })
 
-/** Cuts after each `end`, so that what follows one opens a new stretch. */
+export const needsLiveSession = ({ event }: Info): boolean => event.type === "end" && event.if_live === true
+
+/** Cuts after each `end`, so that what follows one opens a new stretch. One that needs a live session stands alone. */
 export function segments(arrivals: readonly Info[]): Info[][] {
   const result: Info[][] = [[]]
   for (const arrival of arrivals) {
+    if (needsLiveSession(arrival)) result.push([])
     result.at(-1)!.push(arrival)
     if (arrival.event.type === "end") result.push([])
   }

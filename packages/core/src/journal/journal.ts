@@ -118,7 +118,12 @@ export const layer = Layer.effect(
         )
       const kept = arrivals.filter((arrival) => !forgotten(arrival))
       const fresh = yield* withoutRetries(reread ? yield* Dropped.without(sql, kept, now) : kept, reread)
+      const isLive = ({ session }: Arrival.Info): boolean =>
+        known.has(session) && known.get(known.get(session)!.root)!.due_at !== null
+      const stored: Arrival.Info[][] = []
       for (const segment of Arrival.segments(fresh)) {
+        if (Arrival.needsLiveSession(segment[0]!) && !isLive(segment[0]!)) continue
+        stored.push(segment)
         const rows = segment.map(({ event, session, at, digest }) => ({
           id: event.id,
           session,
@@ -134,7 +139,7 @@ export const layer = Layer.effect(
         yield* handovers.close(member, event.reason)
         for (const closed of yield* members.families([session])) known.set(closed.key, closed)
       }
-      return fresh
+      return stored.flat()
     }, sql.withTransaction)
 
     const admit: Interface["admit"] = Effect.fn("Journal.admit")(function* (

@@ -28,8 +28,13 @@ const isOurs: Entries.IsOurs = ({ path, value }) =>
 const configs = (home: string, env: NodeJS.ProcessEnv): ConfigFile.Info[] =>
   CONFIG_NAMES.map((name) => ({ path: join(configFolder(env), name), home, isOurs }))
 
-const pluginText = async (target: Launch.Target): Promise<string> =>
-  `const TENURE_TARGET = ${JSON.stringify(target)};\n${await Bundle.build("opencode")}`
+const pluginFiles = async (target: Launch.Target): Promise<{ readonly path: string; readonly text: string }[]> => [
+  {
+    path: pluginFile(target.home),
+    text: `const TENURE_TARGET = ${JSON.stringify(target)};\n${await Bundle.build("opencode")}`,
+  },
+  { path: join(pluginFolder(target.home), "tui.js"), text: await Bundle.build("opencode-tui") },
+]
 
 export async function install(target: Launch.Target, env: NodeJS.ProcessEnv): Promise<Adapter.Change> {
   const files = configs(target.home, env)
@@ -37,8 +42,7 @@ export async function install(target: Launch.Target, env: NodeJS.ProcessEnv): Pr
   const hasList = ({ path }: ConfigFile.Info): boolean => "plugin" in Object(ConfigFile.read(path))
   const config = files.find(hasList) ?? files.find(({ path }) => existsSync(path)) ?? files.at(-1)!
   const changed = [
-    ...OwnFile.put(pluginFile(target.home), await pluginText(target)),
-    ...OwnFile.put(join(pluginFolder(target.home), "tui.js"), await Bundle.build("opencode-tui")),
+    ...(await pluginFiles(target)).flatMap(({ path, text }) => OwnFile.put(path, text)),
     ...ConfigFile.put(config, [entry(target.home)]),
   ]
   return {
@@ -57,12 +61,14 @@ export async function uninstall({ home }: Launch.Target, env: NodeJS.ProcessEnv)
 export async function doctor(target: Launch.Target, env: NodeJS.ProcessEnv): Promise<Adapter.Diagnosis> {
   const held = configs(target.home, env).flatMap(ConfigFile.entries)
   if (held.length === 0) return { installed: false, problems: [] }
-  const file = pluginFile(target.home)
+  const files = await pluginFiles(target)
+  const missing = files.find(({ path }) => !existsSync(path))
   const stray = held.find(({ value }) => value !== entry(target.home).value)
   const fault = stray
     ? `opencode loads the plugin of another TE_HOME, ${String(stray.value)}`
-    : !existsSync(file)
-      ? `opencode's plugin ${file} is missing`
-      : !OwnFile.holds(file, await pluginText(target)) && "opencode's plugin is from another version or copy of Tenure"
+    : missing
+      ? `opencode's plugin ${missing.path} is missing`
+      : !files.every(({ path, text }) => OwnFile.holds(path, text)) &&
+        "opencode's plugin is from another version or copy of Tenure"
   return { installed: true, problems: fault ? [`${fault}. Run: tenure install opencode`] : [] }
 }

@@ -155,7 +155,7 @@ export function open(
       await Wait.atMost(CLOSE_STEP_LIMIT_MS, () => Promise.all([runner.stop(), turn?.ended]))
       reportEntries()
       const ends = used && reason !== "reload"
-      if (ends) report({ type: "end", id: Draft.freshId(), reason: hasUI ? "exit" : "run" })
+      if (ends) report({ type: "end", id: Draft.freshId(), reason: hasUI ? "exit" : "run", if_live: true })
       if ((await outbox.close(CLOSE_STEP_LIMIT_MS)) && ends) await summon()
     },
   }

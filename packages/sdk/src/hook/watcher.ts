@@ -133,7 +133,7 @@ const make = Effect.fnUntraced(function* (home: string) {
     const { transcripts } = yield* update(Watch.begin(end.host, end), (known) => ({ ...known, ended: true }))
     const state = Object.values(transcripts)[0]?.state
     const headless = end.reason === "exit" && state && Hosts.find(end.host)?.transcript?.headless?.(state)
-    return [headless ? { ...end, reason: "run" as const } : end]
+    return [{ ...end, reason: headless ? ("run" as const) : end.reason, if_live: true }]
   })
 
   const admit: Interface["admit"] = Effect.fn("Watcher.admit")(function* (events) {
