@@ -65,7 +65,7 @@ describe("masking", () => {
       for (const at of range(29)) requests.push(yield* host.step(page(at, at === 8 ? 20_000 : 100)))
       const breaks = range(30).filter((at) => at > 0 && !startsWith(requests[at]!, requests[at - 1]!))
       expect(breaks).toHaveLength(1)
-      expect(requests[breaks[0]!]!.slice(-4).filter(isMasked)).toEqual([])
+      expect(requests[breaks[0]!]!.slice(-3).filter(isMasked)).toEqual([])
       const masked = requests[29]!.findIndex(isMasked)
       expect(host.keeper().recall({ id: refIn(requests[29]![masked]!) })).toBe(page(masked, 20_000).output)
     },
@@ -87,22 +87,22 @@ describe("masking", () => {
     return Infinity
   })
 
-  coreTest("a long read goes after two steps once the agent reads a part of it, and else after four", function* () {
+  coreTest("a long read goes after two steps once the agent reads a part of it, and else after three", function* () {
     const whole = { ...file(1, 1, 900), input: { path: "m1.py" } }
     expect(yield* requestsWhole("narrowed", whole, file(1, 20, 30))).toBe(2)
-    expect(yield* requestsWhole("paged", whole, file(1, 901, 930))).toBe(4)
+    expect(yield* requestsWhole("paged", whole, file(1, 901, 930))).toBe(3)
     const part = (range: string, output: string) => ({
       tool: "bash",
       input: { command: `sed -n ${range}p m1.py` },
       output,
     })
-    expect(yield* requestsWhole("sed", part("1,900", page(1, 36_000).output), part("901,910", "the rest"))).toBe(4)
+    expect(yield* requestsWhole("sed", part("1,900", page(1, 36_000).output), part("901,910", "the rest"))).toBe(3)
   })
 
-  coreTest("bare hits go after two steps, and hits with the lines around them after four", function* () {
+  coreTest("bare hits go after two steps, and hits with the lines around them after three", function* () {
     const grep = (flags: string) => ({ ...page(1, 30_000), tool: "bash", input: { command: `grep ${flags} says .` } })
     expect(yield* requestsWhole("bare", grep("-rn"))).toBe(2)
-    expect(yield* requestsWhole("context", grep("-rn -A 40"))).toBe(4)
+    expect(yield* requestsWhole("context", grep("-rn -A 40"))).toBe(3)
   })
 
   coreTest("a masked log keeps its last error and where it was raised", function* () {

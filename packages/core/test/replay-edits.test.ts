@@ -22,6 +22,6 @@ test("a replay trims on arrival, masks only what is old, and does not look ahead
   const masks = edits.filter(({ text }) => isMasked(text))
   expect(edits[0]).toMatchObject({ step: 0, call: 0, from: 1, text: expect.stringContaining("[trimmed; ") })
   expect(masks.length).toBeGreaterThan(10)
-  expect(Math.min(...masks.map(({ from, step }) => from - step))).toBeGreaterThan(4)
+  expect(Math.min(...masks.map(({ from, step }) => from - step))).toBeGreaterThan(3)
   expect(editsOf(25)).toEqual(edits.filter(({ from }) => from < 25))
 })

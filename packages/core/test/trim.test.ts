@@ -227,6 +227,21 @@ describe("file lines", () => {
   })
 })
 
+test("a long listing loses the owners and times that repeat, and keeps those that differ", () => {
+  const entry = (name: string, owners = "ada  staff", time = "Oct  4  2024") =>
+    `-rw-r--r--  1 ${owners}   782 ${time} ${name}`
+  const others = [entry("new.py", undefined, "Nov 18 23:35"), entry("key.pem", "root wheel"), entry("z.py")]
+  const [text] = shown(shell("ls -l", `${lines(12, (at) => entry(`m ${at}.py`))}\n${others.join("\n")}\n`))
+  expect(text!.split("\n")).toEqual([
+    "-rw-r--r-- 1 ada staff 782 Oct 4 2024 m 0.py",
+    ...Array.from({ length: 11 }, (_, at) => `-rw-r--r-- 782 m ${at + 1}.py`),
+    "-rw-r--r-- 782 Nov 18 23:35 new.py",
+    "-rw-r--r-- 1 root wheel 782 Oct 4 2024 key.pem",
+    "-rw-r--r-- 1 ada staff 782 Oct 4 2024 z.py",
+    "[owners and times left out where they repeat the entry above] [trimmed; tenure_recall r0]",
+  ])
+})
+
 describe("asking again", () => {
   const log = shell("./build", quiet(300))
 
@@ -298,6 +313,7 @@ test("any output gets ordered splices that make it shorter and keep its errors",
       "\u001b[31m",
       "5%\r",
       "@@ -1 +1 @@",
+      lines(9, (at) => `-rw-r--r-- 1 ada staff ${at} Oct  4  2024 a.py`),
       lines(20, (at) => `+${code(at)}`),
       lines(5, (at) => `src/shop/cart/a.py:${at}:total`),
       lines(5, () => "the same line, once again"),

@@ -13,7 +13,7 @@ export interface Info {
 
 /** For what only led the agent to its next call, or has been read again. */
 const SPENT_STEPS = 2
-const WORKING_STEPS = 4
+const WORKING_STEPS = 3
 
 const NEED = {
   /** A later read shows the same lines. */
@@ -32,7 +32,7 @@ const NEED = {
 } satisfies Record<string, Info>
 
 /** A host's edit tool has to be given the old lines word for word, so what its read tool showed is missed more. */
-const QUOTED_FACTOR = 2
+const QUOTED_FACTOR = 2.5
 
 export function of(view: View.Info, output: Output.Info): Info {
   const genre = output.sheet?.genre

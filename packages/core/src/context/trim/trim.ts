@@ -1,6 +1,7 @@
 export * as Trim from "./trim"
 import { Splice } from "@tenure/rules/splice"
 import type { Cut } from "@tenure/schema/cut"
+import { Columns } from "./columns"
 import { Draft } from "./draft"
 import { Genre } from "./genre"
 import { Gutter } from "./gutter"
@@ -53,12 +54,14 @@ export function run(sheet: Sheet, marker: string, index: Sight.Index | undefined
   if (genre === "file") Padding.groupHits(lines)
   const thinned = genre === "view" && Padding.thinNumbers(lines, rows)
   if (Genre.holdsFileLines(genre)) Padding.trimGutter(lines, rows)
+  const shortened = genre === "listing" && Columns.dropRepeats(lines)
   if (genre !== "text" && genre !== "view") Padding.foldFolders(lines, genre === "file")
   if (genre === "log" || genre === "listing") Padding.squeeze(lines, genre === "listing")
 
   const cuts = Draft.splices(lines)
   const endsLine = text.endsWith("\n") || !Draft.isShown(lines.at(-1) ?? { gap: "" })
-  const ending = `${endsLine ? "" : "\n"}${thinned ? THINNED_NOTE : ""}${marker}`
+  const note = thinned ? THINNED_NOTE : shortened ? Columns.NOTE : ""
+  const ending = `${endsLine ? "" : "\n"}${note}${marker}`
   const splices = [...cuts, [text.length, text.length, ending] as const]
   return text.length - Splice.shownChars(text.length, splices) < MIN_SAVED_CHARS ? whole : { splices, pointers }
 }
