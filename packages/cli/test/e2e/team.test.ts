@@ -34,7 +34,9 @@ test.skipIf(noPostgres)(
       (await node.client.fact.list()).some(({ text }) => text === PROPOSED),
     )
     expect(model.requests.filter(isProposer)).toMatchObject([{ model: "paid", tools: [] }])
-    expect(await node.client.session.list()).toEqual([{ ...(await world.session(session))!, owner: "ci" }])
+    const own = (await world.session(session))!
+    const project = expect.stringContaining(`:${own.project}`)
+    expect(await node.client.session.list()).toEqual([{ ...own, owner: "ci", project }])
 
     const local = await world.client()
     const { savings } = await local.report.get()
