@@ -248,18 +248,16 @@ describe.skipIf(noPostgres)("a team", () => {
     const { token } = await node.client.token.create({ name: "ci", role: "reporter" })
     const directory = operator.project
     const forward = (events: Sent[]) =>
-      node
-        .as(token)
-        .team.forward({
-          machine: "m",
-          events,
-          more: false,
-          places: [],
-          closed: [],
-          calls: [],
-          savings: [],
-          forgotten: [],
-        })
+      node.as(token).team.forward({
+        machine: "m",
+        events,
+        more: false,
+        places: [],
+        closed: [],
+        calls: [],
+        savings: [],
+        forgotten: [],
+      })
     await forward([event("busy", directory, "prompt")])
     await node.client.event.send({ events: [event("quiet", directory, "prompt")] })
     await node.kill()

@@ -61,6 +61,9 @@ describe("a log", () => {
     "panic: nil map",
     "npm ERR! code 1",
     "Segmentation fault",
+    "main.c:3: Fehler: »x« nicht deklariert",
+    "Ошибка: файл не найден",
+    "エラー: 見つかりません",
     "src/a.ts(1,2): error TS2304",
   ])("keeps %s in its quiet middle, with the lines around it", (trouble) => {
     const [text] = shown(shell("./build", `${quiet(300)}\n${trouble}\nbecause of this\n${quiet(300, "late")}`))

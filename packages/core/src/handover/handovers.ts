@@ -46,7 +46,12 @@ export const layer = Layer.effect(
     const closed = Signal.make()
     const columns = sql.literal("id, host, session_id AS session, project, end_reason, model, events, at")
 
-    const openStretches = (root: string) => sql<{ session: string; after_seq: number; through_seq: number; events: number }>`
+    const openStretches = (root: string) => sql<{
+      session: string
+      after_seq: number
+      through_seq: number
+      events: number
+    }>`
       SELECT open.session, open.after_seq, MAX(event.seq) AS through_seq, COUNT(*) AS events
       FROM (
         SELECT key AS session, COALESCE(
@@ -64,7 +69,12 @@ export const layer = Layer.effect(
       const { key, host, id, project, model } = root
       const row = { root: key, host, session_id: id, project, end_reason, model, events, at }
       const handover = fromRow((yield* sql<Row>`INSERT INTO handover ${sql.insert(row)} RETURNING ${columns}`)[0]!)
-      const ranges = stretches.map(({ session, after_seq, through_seq }) => ({ session, after_seq, through_seq, handover: handover.id }))
+      const ranges = stretches.map(({ session, after_seq, through_seq }) => ({
+        session,
+        after_seq,
+        through_seq,
+        handover: handover.id,
+      }))
       yield* Sql.inChunks(ranges, (chunk) => sql`INSERT INTO stretch ${sql.insert(chunk)}`)
 
       // After silence or a request the host may still finish what is in flight. After any other end it never will.

@@ -33,14 +33,21 @@ export const make = Effect.fnUntraced(function* <State, E>({
   initial,
   wakesOn,
   apply,
-}: Definition<State, E>): Effect.fn.Return<Interface<State>, never, SqlClient | Members.Service | Journal.Service | Scope.Scope> {
+}: Definition<State, E>): Effect.fn.Return<
+  Interface<State>,
+  never,
+  SqlClient | Members.Service | Journal.Service | Scope.Scope
+> {
   const sql = yield* SqlClient
   const members = yield* Members.Service
   const journal = yield* Journal.Service
 
   const load = (session: string) =>
     Effect.map(
-      sql<{ seq: number; state: string }>`SELECT seq, state FROM checkpoint WHERE session = ${session} AND name = ${name}`,
+      sql<{
+        seq: number
+        state: string
+      }>`SELECT seq, state FROM checkpoint WHERE session = ${session} AND name = ${name}`,
       ([row]) => ({ seq: row?.seq ?? 0, state: row ? (JSON.parse(row.state) as State) : initial }),
     )
 

@@ -8,7 +8,15 @@ export interface Totals extends Record<keyof Tokens, number> {
   readonly unpriced: number
 }
 
-export const none: Totals = { input: 0, cache_read: 0, cache_write: 0, cache_write_1h: 0, output: 0, cost: 0, unpriced: 0 }
+export const none: Totals = {
+  input: 0,
+  cache_read: 0,
+  cache_write: 0,
+  cache_write_1h: 0,
+  output: 0,
+  cost: 0,
+  unpriced: 0,
+}
 
 export const add = (left: Totals, right: Totals, times: number = 1): Totals => ({
   input: left.input + right.input * times,

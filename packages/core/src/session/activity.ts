@@ -20,7 +20,15 @@ export interface State {
   readonly settled_at: number
 }
 
-export const initial: State = { active_at: 0, step_at: 0, stepping: false, calls: [], ended: [], waits: 0, settled_at: 0 }
+export const initial: State = {
+  active_at: 0,
+  step_at: 0,
+  stepping: false,
+  calls: [],
+  ended: [],
+  waits: 0,
+  settled_at: 0,
+}
 
 export const touch = (state: State, at: number): State => ({ ...state, active_at: Math.max(state.active_at, at) })
 

@@ -21,7 +21,9 @@ export const toggle = (name: string, fallback: boolean, description: string): In
   fallback,
   read: (text) => {
     const word = text.toLowerCase()
-    return YES.includes(word) || NO.includes(word) ? { value: YES.includes(word) } : { problem: "it is neither true nor false" }
+    return YES.includes(word) || NO.includes(word)
+      ? { value: YES.includes(word) }
+      : { problem: "it is neither true nor false" }
   },
 })
 
@@ -53,12 +55,21 @@ export const schema = <A, Fallback>(
   // The same text is read on every hook, so its last reading is kept.
   let last: { readonly text: string; readonly reading: Reading<A> } | undefined
   const read = (text: string): Reading<A> =>
-    Result.match(decode(text), { onSuccess: (value) => ({ value }), onFailure: ({ message }) => ({ problem: message }) })
-  return { name, description, fallback, read: (text) => (last?.text === text ? last : (last = { text, reading: read(text) })).reading }
+    Result.match(decode(text), {
+      onSuccess: (value) => ({ value }),
+      onFailure: ({ message }) => ({ problem: message }),
+    })
+  return {
+    name,
+    description,
+    fallback,
+    read: (text) => (last?.text === text ? last : (last = { text, reading: read(text) })).reading,
+  }
 }
 
 export const json = <A>(name: string, fallback: A, description: string, shape: Schema.Decoder<A>): Info<A> =>
   schema(name, fallback, description, Schema.fromJsonString(shape))
 
 /** The name of a setting that each host has of its own. */
-export const ofHost = (host: string, suffix: string): string => `${host.toLowerCase().replace(/[^a-z0-9]+/g, "_")}_${suffix}`
+export const ofHost = (host: string, suffix: string): string =>
+  `${host.toLowerCase().replace(/[^a-z0-9]+/g, "_")}_${suffix}`

@@ -32,7 +32,10 @@ export function make(layers: readonly Layer[]): Interface {
       const reading = key.read(text)
       const label = source === "environment" ? `TE_${key.name.toUpperCase()}` : key.name
       const problem = reading.problem && `${label} is ${JSON.stringify(text)}: ${reading.problem}`
-      found = "value" in reading ? { value: reading.value, source, problem } : { ...found, problem: `${problem}, so it is ignored` }
+      found =
+        "value" in reading
+          ? { value: reading.value, source, problem }
+          : { ...found, problem: `${problem}, so it is ignored` }
     }
     return found
   }

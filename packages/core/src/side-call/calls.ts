@@ -44,7 +44,18 @@ const WORDING: Record<SideCall.Failure, string> = {
   skipped: "was not sent",
 }
 
-export const unsent = { state: "queued", sent_at: null, ended_at: null, charged: null, text: null, failure: null, error: null, tokens: null, cost: null, estimated: 0 } as const
+export const unsent = {
+  state: "queued",
+  sent_at: null,
+  ended_at: null,
+  charged: null,
+  text: null,
+  failure: null,
+  error: null,
+  tokens: null,
+  cost: null,
+  estimated: 0,
+} as const
 
 export const layer = Layer.effect(
   Service,

@@ -38,7 +38,9 @@ export const layer = Layer.effect(
         ) AS recent WHERE (place = 1 OR due_at IS NOT NULL) AND settings <> '{}' LIMIT 20`
       const problems = yield* Effect.forEach(rows, (row) =>
         Effect.map(settings.list({ settings: JSON.parse(row.settings) }), (list) =>
-          list.flatMap(({ problem }) => (problem?.startsWith("TE_") ? `In ${row.host}'s environment, ${problem}.` : [])),
+          list.flatMap(({ problem }) =>
+            problem?.startsWith("TE_") ? `In ${row.host}'s environment, ${problem}.` : [],
+          ),
         ),
       )
       return problems.flat()

@@ -3,13 +3,18 @@ import type { Draft } from "./draft"
 
 const TROUBLE =
   /(?<![\w/.-])(?:errors?|fail(?:s|ed|ures?|ing)?|fatal|panic(?:ked)?|exception|traceback|abort(?:ed)?|denied|refused|cannot|can't|could not|unable to|not found|no such|segmentation fault|timed out|killed|conflicts?|not ok|expected|received|critical|undefined reference)(?![\w/-]|\.\w)/i
+/** "Error" and "failed" as compilers, git and shells print them under other locales. */
+const TRANSLATED =
+  /\b(?:fehler|fehlgeschlagen|erreur|errore|erro|fallo|fallito|falh(?:a|ou)|fout|mislukt|hata|chyba)\b(?![/-]|\.\w)|échec|échoué|błąd|lỗi|ошибк|сбой|не удалось|помилк|σφάλμα|エラー|失敗|错误|錯誤|失败|오류|실패/i
 const EXCEPTION = /[a-z](?:Error|Exception)\b(?!\.\w)|^(?:E|>) {2}|^\s{0,12}[✗✘×✕●] |\bERR!|\bassert(?:ion)?\b/
 const SUMMARY =
   /\b\d+ (?:pass(?:ed|ing)?|skipped|tests?|examples?|warnings?|problems?|vulnerabilities|files? changed)\b|^(?:OK|Tests?:|Test Suites:|test result:|Successfully |TOTAL )|\bBUILD SUCCESS|\bTests run:/
 
+const KINDS = [TROUBLE, TRANSLATED, EXCEPTION, SUMMARY]
+
 /** Whether a line of a log reports an error, a failing test or a summary. Such a line is never cut. */
 export function isLine(line: Draft.Line): boolean {
-  line.loud ??= TROUBLE.test(line.text) || EXCEPTION.test(line.text) || SUMMARY.test(line.text)
+  line.loud ??= KINDS.some((kind) => kind.test(line.text))
   return line.loud
 }
 
