@@ -112,7 +112,9 @@ describe.each(["claude", "codex", "gemini", "copilot", "pi"] as const)("%s", (ho
 
     const before = world.model.requests.length
     world.model.intercept = () => Bun.sleep(500).then(() => ({ calls: [world.player.shell("touch x")] }))
-    const call = { kind: "side_call" as const, id: "c", session: id, prompt: "hi", limit_ms: 60_000 }
+    // With no model, Gemini CLI first asks a router for one, and backs off for 15 s or more over a scripted answer.
+    const model = Hosts.find(host)!.defaultSideModel
+    const call = { kind: "side_call" as const, id: "c", session: id, model, prompt: "hi", limit_ms: 60_000 }
     expect((await Hosts.find(host)!.oneShot(call, world.sandbox.project, world.sandbox.env)).error).toBeString()
     expect(world.model.requests.length - before).toBeLessThanOrEqual(3)
     expect(existsSync(join(world.sandbox.project, "x"))).toBe(false)
