@@ -57,7 +57,7 @@ async function alone(): Promise<void> {
   await measure("The hook alone, in a new session")
   // A hook that fails is quick too.
   const sessions = await client.session.list({})
-  const whole = sessions.filter(({ calls, turns }) => calls + turns === WARM_UP + SAMPLES)
+  const whole = sessions.filter(({ calls = 0, turns = 0 }) => calls + turns === WARM_UP + SAMPLES)
   if (whole.length !== drivers.length) throw new Error(`Hooks were lost: ${JSON.stringify(sessions)}`)
 
   for (const { host, id: session, directory } of sessions) {

@@ -30,9 +30,9 @@ const SUM_COLUMNS: readonly Table.Column<Row>[] = [
   { title: "cost", cell: cost, right: true },
 ]
 
-function spend({ by, rows, total, more }: Report): string[] {
+function spend({ by, zone: inZone, rows, total, more }: Report): string[] {
   const columns = [
-    { title: by, cell: ({ key }: Row) => key || NO_MODEL },
+    { title: by === "day" || by === "month" ? `${by} (${inZone})` : by, cell: ({ key }: Row) => key || NO_MODEL },
     ...(by === "session" ? SESSION_COLUMNS : []),
     ...SUM_COLUMNS,
   ]
@@ -45,7 +45,6 @@ function spend({ by, rows, total, more }: Report): string[] {
 export function waste(report: Report): string[] {
   const found = report.waste.filter(({ tokens }) => tokens > 0)
   if (found.length === 0) return []
-  const partial = report.studied_cost < report.total.known_cost * 0.95
   const table = Table.render(found, [
     { title: "waste", cell: ({ title }) => title },
     { title: "cases", cell: ({ count }) => Format.count(count), right: true },
@@ -53,8 +52,15 @@ export function waste(report: Report): string[] {
     { title: "remedy", cell: ({ remedy }) => remedy },
   ])
   const avoidable = `Tenure's cuts would have saved about ${Format.usd(report.would_save)} in sessions that ran without them.`
-  const note = `Tool calls have been read for ${Format.usd(report.studied_cost)} of this spend, so only waste of caches is complete. \`tenure import --full\` reads all that is stored.`
-  return ["", ...table, ...(report.would_save > 0 ? [avoidable] : []), ...(partial ? [note] : [])]
+  return ["", ...table, ...(report.would_save > 0 ? [avoidable] : [])]
+}
+
+/** Also when no waste was found, which would else read as there being none. */
+function coverage({ studied_cost, total }: Report): string[] {
+  if (studied_cost >= total.known_cost * 0.95) return []
+  return [
+    `Tool calls have been searched for waste in ${Format.usd(studied_cost)} of this spend, so only waste of caches is complete. A live session is searched at its hand-over, and \`tenure import --full\` reads all that is stored.`,
+  ]
 }
 
 function savings({
@@ -93,6 +99,7 @@ export function notes({ unpriced_models, title_cost }: Report): string[] {
 export const lines = (report: Report): string[] => [
   ...spend(report),
   ...waste(report),
+  ...coverage(report),
   ...savings(report),
   ...notes(report),
 ]

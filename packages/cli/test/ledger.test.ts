@@ -1,6 +1,6 @@
 import { Database } from "bun:sqlite"
 import { expect, test } from "bun:test"
-import { appendFileSync, mkdirSync, readFileSync } from "node:fs"
+import { appendFileSync, mkdirSync, readFileSync, renameSync, utimesSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { PlanStore } from "@tenure/client/link/plan-store"
 import { Spool } from "@tenure/client/link/spool"
@@ -143,6 +143,57 @@ test("a BOM, CRLF, blank lines and a torn line change nothing, and what is unrea
   expect(await bySession(user)).toMatchObject({ rough: { requests: 3, tokens: { input: 116 } } })
 })
 
+test("lines with the fewest fields count, and so does Claude Code's older folder", async () => {
+  const user = newUser()
+  const bare = (second: number) => ({ timestamp: time(second), message: { usage: { input_tokens: 5 } } })
+  append(user, transcript("bare"), jsonl([bare(1), bare(2)]))
+  const early = jsonl([claude("/shop", "early").answer("m1", { input_tokens: 7 })])
+  append(user, ".config/claude/projects/shop/early.jsonl", early)
+  const last = (second: number) => ({
+    timestamp: time(second),
+    type: "event_msg",
+    payload: { type: "token_count", info: { last_token_usage: { input_tokens: 11 } } },
+  })
+  append(user, rollout("untotalled"), jsonl([...meta("untotalled", 0), last(1), last(2)]))
+  expect(await bySession(user)).toMatchObject({
+    bare: { requests: 2, tokens: { input: 10 } },
+    early: { tokens: { input: 7 } },
+    untotalled: { requests: 2, tokens: { input: 22 } },
+  })
+})
+
+test("turns and calls that an import has not read are unknown, never too few, and it says so", async () => {
+  const user = newUser()
+  const { prompt, shell } = claude("/shop", "old")
+  const old = append(user, transcript("old"), jsonl([prompt("go"), ...shell("ls", "a")]))
+  // A later transcript takes up all that is read in detail.
+  append(user, transcript("large"), jsonl([{ type: "note", text: "x".repeat(11e6) }]))
+  const age = (file: string) => utimesSync(file, 1, 1)
+  const counts = async () => {
+    const [{ turns, calls }] = await user.json(["sessions"])
+    return [turns, calls]
+  }
+  age(old)
+  expect((await user.run(["import"])).out).toContain("For 1 of 2 transcripts, only tokens and cost were read")
+  expect(await counts()).toEqual([undefined, undefined])
+  expect((await user.run(["sessions"])).out).toMatch(/ \? +\? /)
+  expect((await user.run(["report"])).out).toContain("only waste of caches is complete")
+  await user.json(["import", "--full"])
+  expect(await counts()).toEqual([1, 1])
+  expect(await user.json(["import"])).toMatchObject({ usage_only: 0 })
+
+  const moved = old.replace("old.jsonl", "moved.jsonl")
+  renameSync(old, moved)
+  await user.json(["import"])
+  expect(await counts()).toEqual([1, 1])
+  appendFileSync(moved, jsonl([prompt("again"), ...shell("pwd", "/shop")]))
+  age(moved)
+  expect(await user.json(["import"])).toMatchObject({ usage_only: 1 })
+  expect(await counts()).toEqual([undefined, undefined])
+  await user.json(["import", "--full"])
+  expect(await counts()).toEqual([2, 2])
+})
+
 test("an import seeds the miner and the tools, and makes a side call only when asked", async () => {
   const detours = (user: User) => {
     const { prompt, shell, answer } = claude(user.project, "a")
@@ -176,6 +227,7 @@ test("days follow the user's time zone, and users' text stays text", async () =>
   await user.json(["import"])
   expect((await user.json(["report"], { TZ: "Pacific/Auckland" })).rows[0].key).toBe("2026-12-02")
   expect((await user.json(["report"], { TZ: "America/Chicago" })).rows[0].key).toBe("2026-12-01")
+  expect((await user.run(["report"], { TZ: "America/Chicago" })).out).toContain("DAY (AMERICA/CHICAGO)")
   expect((await user.run(["report", "project", "--csv"])).out).toBe(
     "project,requests,input,cache_read,cache_write,output,cost,known_cost,unpriced_requests\n'=cmd|'/c calc'!A1,1,5,0,0,0,,0,1\n",
   )

@@ -74,6 +74,26 @@ describe("spend", () => {
     expect(inputs(yield* report({ by: "session", sort: "cost", limit: 1 }))).toEqual([["s599", 1]])
   })
 
+  coreTest("sorts sessions by what they cost within the period, children included", function* () {
+    const spent = (session: string, day: string, cost: number, more: object = {}) =>
+      step(1, 0, { ...at(`2026-12-${day}T10:00Z`), session, cost, ...more })
+    const dearBefore = Array.from({ length: 300 }, (_, index) => `long${index}`)
+    yield* send(
+      ...dearBefore.flatMap((session) => [spent(session, "01", 100), spent(session, "02", 1)]),
+      spent("alone", "02", 3),
+      spent("parent", "01", 1),
+      spent("child", "02", 4, { parent: "parent" }),
+    )
+    const found = yield* report({ by: "session", sort: "cost", since: "2026-12-02", limit: 2 })
+    expect(found).toMatchObject({
+      rows: [
+        { key: "parent", cost: 4 },
+        { key: "alone", cost: 3 },
+      ],
+      more: true,
+    })
+  })
+
   coreTest("follows the time zone, and keeps each zone up to date", function* () {
     yield* send(step(1, 0, at("2026-12-01T18:14:59Z")), step(2, 0, at("2026-12-01T18:15:00Z")))
     expect(inputs(yield* report())).toEqual([["2026-12-01", 3]])

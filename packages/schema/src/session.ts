@@ -25,8 +25,9 @@ export const Info = Schema.Struct({
   end_reason: optional(EndReason),
   started_at: Field.UnixMs,
   active_at: Field.UnixMs,
-  turns: Field.Count,
-  calls: Field.Count,
+  /** Each is absent when an import has read the session's requests, but not its prompts and tool calls. */
+  turns: optional(Field.Count),
+  calls: optional(Field.Count),
   tokens: Tokens,
   /** Absent when the price of any request is unknown. */
   cost: optional(Field.Usd),

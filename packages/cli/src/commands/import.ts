@@ -23,6 +23,13 @@ function problems({ skipped, rejected, unreadable }: Import.Result): string[] {
     : all
 }
 
+function leftOut({ usage_only, found }: Import.Result): string[] {
+  if (usage_only === 0) return []
+  return [
+    `For ${Format.count(usage_only)} of ${Format.plural(found, "transcript")}, only tokens and cost were read: their turns and calls are unknown, and they gave no facts and no waste but that of caches. \`tenure import --full\` reads the rest, which takes longer.`,
+  ]
+}
+
 function summary(result: Import.Result, report: ReportView.Report): string[] {
   if (result.found === 0)
     return [...problems(result), "No stored history was found. `tenure install` watches new sessions."]
@@ -32,6 +39,7 @@ function summary(result: Import.Result, report: ReportView.Report): string[] {
       : `Imported ${Format.plural(result.sessions, "new session")}.`,
     ...problems(result),
     `In all, ${Format.plural(report.total.requests, "request")} cost ${ReportView.cost(report.total)}. \`tenure report\` breaks that down.`,
+    ...leftOut(result),
     ...ReportView.waste(report),
     ...ReportView.notes(report),
   ]

@@ -8,14 +8,16 @@ import { WhichSession } from "../which-session"
 
 const SHOWN = 30
 
+const count = (value: number | undefined): string => (value === undefined ? "?" : Format.count(value))
+
 const COLUMNS: Table.Column<WhichSession.Session>[] = [
   { title: "session", cell: ({ id }) => id },
   { title: "host", cell: ({ host }) => host },
   { title: "last active", cell: ({ active_at }) => Format.time(active_at) },
   { title: "state", cell: ({ end_reason }) => (end_reason ? `handed over (${end_reason})` : "live") },
   { title: "model", cell: ({ model }) => model ?? "" },
-  { title: "turns", cell: ({ turns }) => Format.count(turns), right: true },
-  { title: "calls", cell: ({ calls }) => Format.count(calls), right: true },
+  { title: "turns", cell: ({ turns }) => count(turns), right: true },
+  { title: "calls", cell: ({ calls }) => count(calls), right: true },
   {
     title: "tokens",
     cell: ({ tokens }) => Format.count(tokens.input + tokens.cache_read + tokens.cache_write + tokens.output),
@@ -46,6 +48,11 @@ export const sessions = Command.make(
         ? ["No session yet. `tenure install` watches new ones, and `tenure import` reads those you had."]
         : [
             ...Table.render(list, list.some(({ owner }) => owner) ? [OWNER, ...COLUMNS] : COLUMNS),
+            ...(list.some(({ calls }) => calls === undefined)
+              ? [
+                  "? marks what an import has not read. `tenure import --full` reads it, except in a session that went on live.",
+                ]
+              : []),
             ...(list.length === limit ? [`These are the latest ${limit}; --limit lists more.`] : []),
           ],
     )

@@ -11,6 +11,7 @@ import { Jobs } from "../job/jobs"
 import { Journal } from "../journal/journal"
 import { Projection } from "../journal/projection"
 import { Requests } from "../ledger/requests"
+import { Price } from "../price/price"
 import { Projects } from "../project/projects"
 import { Tombstones } from "../retention/tombstones"
 import { Member } from "../session/member"
@@ -62,6 +63,8 @@ function keysOf(events: readonly Event.Info[]): string[] {
   return [...new Set(firsts.flatMap((event) => [Member.keyOf(event), parentOf(event) ?? Member.keyOf(event)]))]
 }
 const actionsOf = ({ turns, calls }: Member.Info): number => turns + calls
+const tokensOf = (member: Member.Info | undefined): number | undefined =>
+  member && Price.contextOf(member) + member.output
 
 export const layer = Layer.effect(
   Service,
@@ -81,7 +84,9 @@ export const layer = Layer.effect(
       known: Map<string, Member.Info>,
       events: readonly Step[],
       projectIds: ReadonlyMap<string, string>,
+      isLive: (event: Event.Info) => boolean,
     ) {
+      const before = new Map(known)
       const now = yield* Clock.currentTimeMillis
       const timeOf = ({ at = now }: Step): number => Math.floor(Math.min(at, now))
       const sessions = [...Map.groupBy(events, Member.keyOf)]
@@ -95,7 +100,15 @@ export const layer = Layer.effect(
         const own = (yield* settings.values(member)).get(General.prices)
         for (const step of steps) requests.push(Requests.price(step, timeOf(step), member, own))
       }
-      yield* members.save(yield* Requests.charge(sql, known, requests))
+      const changed = new Set((yield* Requests.charge(sql, known, requests)).map(({ key }) => key))
+      for (const [key, steps] of sessions) {
+        const member = known.get(key)!
+        // A transcript that was only moved is read again, and adds nothing.
+        if (member.unread || isLive(steps[0]!) || tokensOf(member) === tokensOf(before.get(key))) continue
+        known.set(key, { ...member, unread: 1 })
+        changed.add(key)
+      }
+      yield* members.save(Array.from(changed, (key) => known.get(key)!))
     })
 
     /** A session that was seen live has its prompts and calls already, under IDs that its history may not share. */
@@ -133,6 +146,10 @@ export const layer = Layer.effect(
         (chunk) =>
           sql`INSERT INTO import_detail ${sql.insert(chunk)} ON CONFLICT (session) DO UPDATE SET actions = excluded.actions`,
       )
+      yield* Sql.inChunks(
+        rows.map(({ session }) => session),
+        (keys) => sql`UPDATE session SET unread = 0 WHERE ${sql.in("key", keys)}`,
+      )
     })
 
     const store = Effect.fnUntraced(function* (
@@ -143,15 +160,16 @@ export const layer = Layer.effect(
     ) {
       const known = yield* members.lock(keysOf(events))
       const before = new Set(known.keys())
-      const live = batch.detail === "all" ? yield* seenLive(known) : undefined
-      const detailed = (event: Event.Info): boolean =>
-        live !== undefined && !live.has(Member.keyOf(event)) && !live.has(parentOf(event) ?? "")
+      const live = yield* seenLive(known)
+      const isLive = (event: Event.Info): boolean => live.has(Member.keyOf(event)) || live.has(parentOf(event) ?? "")
+      const detailed = (event: Event.Info): boolean => batch.detail === "all" && !isLive(event)
       yield* book(
         known,
         events.filter((event): event is Step => event.type === "step.end" && !detailed(event)),
         projectIds,
+        isLive,
       )
-      if (live)
+      if (batch.detail === "all")
         yield* handOver(
           events.filter((event) => event.type !== "end" && detailed(event)),
           batch.side_calls ?? false,

@@ -70,7 +70,7 @@ export const layer = Layer.effect(
       const sums = yield* spend(scope, by === "session" ? "day" : by)
       const rows =
         by === "session"
-          ? yield* SessionRows.latest(sql, scope, byCost ? Infinity : limit + 1)
+          ? yield* (byCost ? SessionRows.dearest : SessionRows.latest)(sql, scope, limit + 1)
           : sums.map((sum) => ({ key: sum.key, ...Sums.toTotals(sum) }))
       if (byCost) rows.sort(dearestFirst)
       const total = Sums.toTotals(Sums.total(sums))

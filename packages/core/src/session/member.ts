@@ -33,6 +33,8 @@ export interface Info extends Usage.Totals {
   readonly end_reason: EndReason | null
   readonly turns: number
   readonly calls: number
+  /** 1 when an import has booked requests without their prompts and calls, so that those two counts fall short. */
+  readonly unread: 0 | 1
 }
 
 export const keyOf = (ref: Session.Ref): string => `${ref.host}:${ref.session}`
@@ -63,6 +65,7 @@ export function create(origin: Session.Ref & { readonly directory: string }, pro
     end_reason: null,
     turns: 0,
     calls: 0,
+    unread: 0,
     ...Usage.none,
   }
 }

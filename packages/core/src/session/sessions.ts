@@ -41,8 +41,8 @@ function summarize(root: Member.Info, family: readonly Member.Info[]): Session.I
     started_at: root.started_at,
     active_at: root.active_at,
     // A child's prompt comes from the agent, not from the user.
-    turns: root.turns,
-    calls: family.reduce((sum, member) => sum + member.calls, 0),
+    turns: root.unread ? undefined : root.turns,
+    calls: family.some(({ unread }) => unread) ? undefined : family.reduce((sum, member) => sum + member.calls, 0),
     tokens: Usage.tokensOf(usage),
     cost: usage.unpriced > 0 ? undefined : Usage.dollars(usage.cost),
   }

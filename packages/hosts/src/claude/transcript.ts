@@ -29,7 +29,8 @@ const blocks = (message: Loose.Fields, type: string): Loose.Fields[] =>
 function step(line: Loose.Fields, session: string, state: State): Draft.Info[] {
   const message = Loose.fields(line.message)
   const model = Loose.text(message.model)
-  const request = Loose.text(message.id) ?? Loose.text(line.requestId) ?? Loose.text(line.uuid)
+  const request =
+    Loose.text(message.id) ?? Loose.text(line.requestId) ?? Loose.text(line.uuid) ?? Loose.text(line.timestamp)
   if (!request || model === "<synthetic>" || !Loose.isFields(message.usage)) return []
   const tokens = ClaudeUsage.tokens(message.usage)
   const figures = `${tokens.input + tokens.cache_read + tokens.cache_write}.${tokens.output}`
@@ -73,11 +74,13 @@ function drafts(line: Loose.Fields, session: string, state: State, detail: Trans
 }
 
 export const format: Transcript.Format<State> = {
-  roots: (env) => [join(ClaudeFolder.locate(env), "projects")],
+  roots: (env) => ClaudeFolder.withHistory(env).map((folder) => join(folder, "projects")),
   glob: "**/*.jsonl",
   usageMarks: ['"usage"'],
   begin: (path) => ({ name: basename(path, ".jsonl") }),
-  events(line, state, detail) {
+  events(given, state, detail) {
+    // Only an answer has usage, so its cost counts even where the line does not say what it is.
+    const line = given.type === undefined && Loose.fields(given.message).usage ? { ...given, type: "assistant" } : given
     if (line.type !== "assistant" && line.type !== "user" && line.type !== "system") return []
     if (line.type !== "system" && !Loose.isFields(line.message)) return undefined
     // A branch marks the lines that it took from its parent.

@@ -64,10 +64,13 @@ export function record(payload: Loose.Fields, state: State): Draft.Info[] {
 
 /** A `token_count` is written again, unchanged, whenever the rate limits change. */
 export function count(info: Loose.Fields, state: State): Draft.Info[] {
-  if (state.recorded || !Loose.isFields(info.total_token_usage)) return []
-  const [before, total] = [state.total, CodexUsage.tokens(info.total_token_usage)]
+  const [stated, latest] = [info.total_token_usage, info.last_token_usage].map((usage) =>
+    Loose.isFields(usage) ? CodexUsage.tokens(usage) : undefined,
+  )
+  const [before, last] = [state.total, latest ?? stated]
+  if (state.recorded || !last) return []
+  const total = stated ?? (before ? CodexUsage.add(before, last) : last)
   state.total = total
-  const last = Loose.isFields(info.last_token_usage) ? CodexUsage.tokens(info.last_token_usage) : total
   // A fork's total goes on from its parent's.
   const tokens = before ? (CodexUsage.growth(before, total) ?? last) : state.ancestor ? last : total
   if (CodexUsage.sum(tokens) === 0) return []

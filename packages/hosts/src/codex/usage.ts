@@ -13,6 +13,13 @@ export function tokens(usage: Loose.Fields): Tokens {
 export const sum = ({ input, cache_read, cache_write, output }: Tokens): number =>
   input + cache_read + cache_write + output
 
+export const add = (left: Tokens, right: Tokens): Tokens => ({
+  input: left.input + right.input,
+  cache_read: left.cache_read + right.cache_read,
+  cache_write: left.cache_write + right.cache_write,
+  output: left.output + right.output,
+})
+
 /** What a running total grew by. Nothing when it fell, as it does when Codex starts it anew. */
 export function growth(before: Tokens, after: Tokens): Tokens | undefined {
   const grown = {

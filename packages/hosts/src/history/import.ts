@@ -24,6 +24,8 @@ export interface Result {
   readonly found: number
   readonly read: number
   readonly detailed: number
+  /** Those whose prompts and tool calls neither this import nor an earlier one has read to their end. */
+  readonly usage_only: number
   readonly skipped: readonly { readonly source: string; readonly lines: number }[]
   /** Events that the service found not valid. */
   readonly rejected: number
@@ -125,6 +127,7 @@ export async function run(client: Client, { hosts, env, detailBytes, sideCalls, 
     found: pieces.length,
     read: new Set([...tasks.usage, ...tasks.all].map(({ piece }) => piece)).size,
     detailed: detailed.length,
+    usage_only: changed(pieces, "all").length - tasks.all.length,
     skipped: [...skipped].map(([source, lines]) => ({ source, lines })),
     rejected: Math.max(usage.skipped, all.skipped),
     unreadable: [...errors].map(([source, error]) => ({ source, error })),

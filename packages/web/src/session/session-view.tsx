@@ -42,17 +42,18 @@ async function load(client: Client, ref: Session.Ref, call: CallOptions): Promis
 const sum = (values: readonly (number | undefined)[]): number =>
   values.reduce<number>((total, value = 0) => total + value, 0)
 
+const actions = ({ turns, calls }: NonNullable<Story["info"]>): string =>
+  turns === undefined || calls === undefined
+    ? "Prompts and tool calls were not imported"
+    : `${Format.plural(turns, "prompt")}, ${Format.plural(calls, "tool call")}`
+
 function Figures({ story: { info, steps, sideCalls, saving, whole } }: { readonly story: Story }): ReactNode {
   const misses = steps.flatMap(({ miss }) => miss ?? [])
   const missed = sum(misses.map(({ cost }) => cost))
   const net = saving.net - sum(sideCalls.map(({ cost }) => cost))
   return (
     <dl className="figures">
-      <Figure
-        label="Cost"
-        value={Format.usd(info?.cost)}
-        note={info && `${Format.plural(info.turns, "prompt")}, ${Format.plural(info.calls, "tool call")}`}
-      />
+      <Figure label="Cost" value={Format.usd(info?.cost)} note={info && actions(info)} />
       <Figure
         label="Saved by Tenure"
         value={Format.usd(net)}

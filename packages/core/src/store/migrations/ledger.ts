@@ -31,6 +31,7 @@ export const ledger = Effect.gen(function* () {
   yield* sql`CREATE TABLE import_mark (source TEXT PRIMARY KEY, session TEXT, stamp TEXT, cursor TEXT)`
   // How many of a session's prompts and calls came from an import. Any more, and it was seen live.
   yield* sql`CREATE TABLE import_detail (session TEXT PRIMARY KEY, actions BIGINT NOT NULL)`
+  yield* sql`ALTER TABLE session ADD COLUMN unread INTEGER NOT NULL DEFAULT 0`
 
   yield* sql`CREATE TABLE dropped (session TEXT PRIMARY KEY, at BIGINT NOT NULL)`
   yield* sql`CREATE TABLE tombstone (digest TEXT PRIMARY KEY, at BIGINT NOT NULL)`
