@@ -47,6 +47,8 @@ export function create({ line, scrub, onError }: Options): Interface {
   let retryMs = FIRST_RETRY_MS
   let sending = false
   let closed = false
+  /** A send that is still open after the close would keep the host from exiting. */
+  const abandoned = new AbortController()
 
   function pending(): Event.Info[] {
     for (const event of raw) {
@@ -89,13 +91,14 @@ export function create({ line, scrub, onError }: Options): Interface {
 
   /** A batch that the service rejects is spooled too: reading the spool, it sets aside only the events at fault. */
   async function deliver(limitMs: number): Promise<boolean> {
-    const stored = await Wait.atMost(limitMs, async (signal) => {
+    const stored = await Wait.atMost(limitMs, async (late) => {
       const client = line.open()
       if (!client) return false
+      const signal = AbortSignal.any([late, abandoned.signal])
       await carry(client, signal, async (events) => events.length > 0 && client.event.send({ events }, { signal }))
       return true
     }).catch(() => false)
-    if (stored) return true
+    if (stored || abandoned.signal.aborted) return stored === true
     line.doubt()
     spool()
     return false
@@ -136,6 +139,7 @@ export function create({ line, scrub, onError }: Options): Interface {
       clearTimeout(timer)
       clearTimeout(retry)
       const stored = await deliver(limitMs)
+      abandoned.abort()
       process.off("exit", spool)
       return stored
     },
