@@ -49,7 +49,9 @@ export function create(line: Line.Interface, outbox: Outbox.Interface, onError: 
     const running = line.open()
     if (!running && !first) return undefined
     if (stuck && Date.now() < stuck.until && stuck.pid === line.pid()) return undefined
-    const answer = await Wait.atMost(Math.max(leastMs, first ? FIRST_DEADLINE_MS : DEADLINE_MS), async (signal) => {
+    // A service that runs and has just missed a deadline is not waited for at length again.
+    const patient = first && (!running || misses === 0)
+    const answer = await Wait.atMost(Math.max(leastMs, patient ? FIRST_DEADLINE_MS : DEADLINE_MS), async (signal) => {
       const client = running ?? (await started(signal))
       return client && question(client, signal)
     })
