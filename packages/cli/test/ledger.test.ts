@@ -1,6 +1,6 @@
 import { Database } from "bun:sqlite"
 import { expect, test } from "bun:test"
-import { appendFileSync, mkdirSync, readFileSync, renameSync, utimesSync } from "node:fs"
+import { appendFileSync, mkdirSync, readFileSync, renameSync, symlinkSync, utimesSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { PlanStore } from "@tenure/client/link/plan-store"
 import { Spool } from "@tenure/client/link/spool"
@@ -160,6 +160,26 @@ test("lines with the fewest fields count, and so does Claude Code's older folder
     early: { tokens: { input: 7 } },
     untotalled: { requests: 2, tokens: { input: 22 } },
   })
+})
+
+test("a linked folder is read, and one that cannot be listed is named without ending the import", async () => {
+  const user = newUser()
+  const lines = (session: string) => jsonl([claude("/shop", session).answer("m1", { input_tokens: 7 })])
+  const projects = dirname(dirname(append(user, transcript("here"), lines("here"))))
+  symlinkSync(dirname(append(user, "disk/away.jsonl", lines("away"))), join(projects, "linked"), "junction")
+  const source = append(user, ".gemini/tmp", "a file where a folder should be")
+  expect(await user.json(["import"])).toMatchObject({ sessions: 2, unreadable: [{ source }] })
+})
+
+test("a misspelt kind of price is refused, not left at its default", async () => {
+  const { code, err } = await newUser().run([
+    "config",
+    "set",
+    "prices",
+    '{"m": {"input": 3, "output": 9, "cacheRead": 1}}',
+  ])
+  expect(code).not.toBe(0)
+  expect(err).toContain("cacheRead")
 })
 
 test("turns and calls that an import has not read are unknown, never too few, and it says so", async () => {

@@ -125,6 +125,7 @@ describe("forgetting", () => {
     yield* add("all", history())
     yield* forget({ project: DIRECTORY })
     yield* add("usage", history({ session: "unseen" }))
+    yield* add("usage", [step(1, 1, { session: "ahead", at: Date.parse("2090-01-01") })])
     expect(yield* sessions).toEqual([])
     yield* pass(1)
     yield* send(step(1, 1, { session: "later", cost: 5 }))

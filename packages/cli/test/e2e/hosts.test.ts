@@ -62,7 +62,7 @@ describe.each(["claude", "codex", "gemini", "copilot", "pi"] as const)("%s", (ho
     const session = await world.closed()
     expect(session.tokens).toEqual(ScriptedModel.total(world.steps()))
     expect(await world.sessions()).toHaveLength(1)
-    expect(await Transcript.find(Hosts.find(host)!.transcript!, world.sandbox.env)).toHaveLength(1)
+    expect(await Transcript.find(Hosts.find(host)!.transcript!, world.sandbox.env, console.error)).toHaveLength(1)
     const side = world.model.requests.filter(({ tools }) => tools.length === 0)
     if (host === "copilot") {
       // Its hooks never learn where the scripted model is, so the nudge was the plain one.

@@ -192,9 +192,11 @@ export const layer = Layer.effect(
       const projectIds = new Map(
         yield* Effect.forEach(new Set(valid.map(({ directory }) => directory)), identify, { concurrency: 4 }),
       )
-      // History is the past, so an event with no time is not taken to be new.
+      // History is the past, so an event with no time, or one from a clock that ran ahead, is not taken to be new.
+      const now = yield* Clock.currentTimeMillis
+      const pastTime = ({ at = 0 }: Event.Info): number => (at > now ? 0 : at)
       const kept = (event: Event.Info): boolean =>
-        !tombstones.covers(event.at ?? 0, Member.keyOf(event), parentOf(event), projectIds.get(event.directory))
+        !tombstones.covers(pastTime(event), Member.keyOf(event), parentOf(event), projectIds.get(event.directory))
       const marked = parts.map(({ mark, events }) => {
         const last = events.findLast(kept)
         return { mark, session: last && Member.keyOf(last) }

@@ -51,7 +51,8 @@ export const schema = <A, Fallback>(
   description: string,
   shape: Schema.Decoder<A>,
 ): Info<A | Fallback> => {
-  const decode = Schema.decodeUnknownResult(shape)
+  // A misspelt key that was dropped would leave a default in force, with nothing said.
+  const decode = Schema.decodeUnknownResult(shape, { onExcessProperty: "error" })
   // The same text is read on every hook, so its last reading is kept.
   let last: { readonly text: string; readonly reading: Reading<A> } | undefined
   const read = (text: string): Reading<A> =>

@@ -32,7 +32,7 @@ export type Finder = (env: NodeJS.ProcessEnv, unreadable: (name: string, error: 
 export const ofTranscripts =
   (format: Transcript.Format): Finder =>
   async (env, unreadable) =>
-    (await Transcript.find(format, env)).flatMap((path): Info[] => {
+    (await Transcript.find(format, env, unreadable)).flatMap((path): Info[] => {
       try {
         const { size, mtimeMs, birthtimeMs } = statSync(path)
         const read: Info["read"] = (detail, cursor) =>

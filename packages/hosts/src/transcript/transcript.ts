@@ -1,5 +1,5 @@
 export * as Transcript from "./transcript"
-import { existsSync, statSync } from "node:fs"
+import { existsSync, realpathSync, statSync } from "node:fs"
 import type { Event } from "@tenure/schema/event"
 import { Loose } from "../loose"
 import { Lines } from "./lines"
@@ -47,13 +47,24 @@ export interface Options {
   readonly detail?: Detail
 }
 
-/** All of this user's transcripts, sorted by path. */
-export async function find(format: Format, env: NodeJS.ProcessEnv): Promise<string[]> {
+/** All of this user's transcripts, sorted by path. A folder that cannot be listed is named to `unreadable`. */
+export async function find(
+  format: Format,
+  env: NodeJS.ProcessEnv,
+  unreadable: (root: string, error: unknown) => void,
+): Promise<string[]> {
   const glob = new Bun.Glob(format.glob)
-  const scans = format
-    .roots(env)
-    .filter((root) => existsSync(root))
-    .map((cwd) => Array.fromAsync(glob.scan({ cwd, absolute: true, dot: true })))
+  const present = format.roots(env).filter((root) => existsSync(root))
+  // One may be a link to another.
+  const roots = new Map(present.map((root) => [realpathSync(root), root])).values()
+  const scans = roots.map(async (cwd) => {
+    try {
+      return await Array.fromAsync(glob.scan({ cwd, absolute: true, dot: true, followSymlinks: true }))
+    } catch (error) {
+      unreadable(cwd, error)
+      return []
+    }
+  })
   return (await Promise.all(scans)).flat().sort()
 }
 
