@@ -75,9 +75,10 @@ export const layer = Layer.effectDiscard(
 
     const claim = Effect.fn("Routes.claim")(function* (claim: Work.Claim) {
       if (claim.only !== undefined) return []
-      const waiting = yield* sql<{
-        session: string
-      }>`SELECT DISTINCT session FROM delivery WHERE state = 'pending' AND mode <> 'steer'`
+      // CROSS JOIN makes SQLite start from the few messages that wait.
+      const waiting = yield* sql<{ session: string }>`SELECT DISTINCT session FROM delivery CROSS JOIN session AS member
+        WHERE state = 'pending' AND mode <> 'steer' AND member.key = delivery.session
+          AND host = ${claim.host} AND directory = ${claim.directory}`
       const served = (yield* members.findAll(waiting.map((row) => row.session))).filter((member) =>
         dispatch.serves(claim, member),
       )

@@ -68,9 +68,10 @@ export const layer = Layer.effect(
     const expected = Effect.fnUntraced(function* (claim: Work.Claim) {
       const now = yield* Clock.currentTimeMillis
       // A learner that has not run yet may still ask for a call.
+      // Every hook asks this, and without CROSS JOIN SQLite starts from the sessions and reads them all.
       const pending = yield* sql`SELECT 1 AS found FROM side_call WHERE ${queuedFor(claim, now)}
-        UNION ALL SELECT 1 FROM job JOIN session ON session.key = job.root
-        WHERE job.attempts <= 1 AND session.host = ${claim.host} AND session.directory = ${claim.directory} LIMIT 1`
+        UNION ALL SELECT 1 FROM job CROSS JOIN session
+        WHERE session.key = job.root AND job.attempts <= 1 AND session.host = ${claim.host} AND session.directory = ${claim.directory} LIMIT 1`
       return pending.length > 0
     })
 
