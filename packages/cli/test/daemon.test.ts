@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test"
-import { existsSync, mkdirSync, statSync, writeFileSync } from "node:fs"
+import { existsSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { Connect } from "@tenure/client/link/connect"
 import { DaemonFile } from "@tenure/client/link/daemon-file"
@@ -104,6 +104,18 @@ test("an unused service ends by itself, but only once nothing is pending", async
   await client.handover.now({ host: "any", session: "s" })
   await until(() => !existsSync(DaemonFile.path(home)))
 })
+
+test.each(["daemon.json", "."])(
+  "a service ends when %s is deleted from its home, and the next takes over",
+  async (path) => {
+    const { home, spawn, json } = user()
+    const first = spawn(["serve"])
+    await until(() => DaemonFile.read(home))
+    rmSync(join(home, path), { recursive: true })
+    expect(await first.exited).toBe(0)
+    expect(await json(["sessions"])).toEqual([])
+  },
+)
 
 test("a service that cannot start tells the command why", async () => {
   const { home, run } = user()

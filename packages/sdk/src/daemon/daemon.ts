@@ -1,5 +1,5 @@
 export * as Daemon from "./daemon"
-import { rmSync } from "node:fs"
+import { existsSync, rmSync } from "node:fs"
 import { join } from "node:path"
 import { Connect } from "@tenure/client/link/connect"
 import { DaemonFile } from "@tenure/client/link/daemon-file"
@@ -18,6 +18,7 @@ import { Role } from "../team/role"
 import { Address } from "./address"
 import { Disuse } from "./disuse"
 import { Exposure } from "./exposure"
+import type { Lock } from "./lock"
 import { Log } from "./log"
 import { Succession } from "./succession"
 import { Traces } from "./traces"
@@ -31,7 +32,15 @@ export interface Options extends Exposure.Info {
 
 export class StartError extends Schema.TaggedError<StartError>()("Daemon.StartError", { message: Schema.String }) {}
 
-const serve = Effect.fnUntraced(function* (options: Options) {
+const ORPHAN_CHECK_MS = 1000
+
+/** With its files deleted, a service could be neither found nor stopped, and would store into nothing. */
+const orphaned = Effect.fnUntraced(function* (home: string, lock: Lock.Held) {
+  while (lock.holds() && existsSync(DaemonFile.path(home))) yield* Effect.sleep(ORPHAN_CHECK_MS)
+  yield* Effect.logWarning(`The service's files in ${home} were deleted.`)
+})
+
+const serve = Effect.fnUntraced(function* (options: Options, lock: Lock.Held) {
   const { home, port, background } = options
   const role = Role.resolve(home, process.env)
   const store: Context.Context<SqlClient> = yield* role.kind === "node"
@@ -69,7 +78,7 @@ const serve = Effect.fnUntraced(function* (options: Options) {
     node: role.kind === "node",
   }
   Home.writePrivate(DaemonFile.path(home), JSON.stringify(info))
-  yield* Effect.addFinalizer(() => Effect.sync(() => rmSync(DaemonFile.path(home), { force: true })))
+  yield* Effect.addFinalizer(() => Effect.sync(() => lock.holds() && rmSync(DaemonFile.path(home), { force: true })))
   for (const stale of [Connect.failurePath(home), Launch.stampPath(home)]) rmSync(stale, { force: true })
   yield* Effect.logInfo(`Tenure ${self.version} listens on ${url}`)
   if (Exposure.isOpen(options))
@@ -81,7 +90,7 @@ const serve = Effect.fnUntraced(function* (options: Options) {
         services,
       )
     : Effect.never
-  yield* Effect.raceFirst(Deferred.await(stopped), unused)
+  yield* Effect.raceAllFirst([Deferred.await(stopped), unused, orphaned(home, lock)])
   yield* Effect.logInfo("Tenure stops")
 }, Effect.scoped)
 
@@ -90,7 +99,7 @@ const succeed = Effect.fnUntraced(function* (options: Options): Effect.fn.Return
     Launch.supersedes(other) ||
     (!options.background && other.background === true && !Version.isOlder(Version.current, other.version))
   const outcome = yield* Effect.promise(() => Succession.take(options.home, replaces))
-  if ("lock" in outcome) return yield* Effect.ensuring(serve(options), Effect.sync(outcome.lock.release))
+  if ("lock" in outcome) return yield* Effect.ensuring(serve(options, outcome.lock), Effect.sync(outcome.lock.release))
   if (options.background) return
   const { url, pid, node, token } = outcome.incumbent
   const { port } = options
