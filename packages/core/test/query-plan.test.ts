@@ -16,7 +16,9 @@ test("nothing that an agent waits for reads a table that grows with history", as
     yield* send(event("prompt"), step(100), event("turn.end"))
     yield* (yield* Planner.Service).next(origin)
     yield* (yield* Dispatch.Service).claim({ ...origin, kinds: ["side_call", "delivery"], wait_ms: 0 })
-    const statements = new Set(queries.mock.calls.map(([text]) => text).filter((text) => /\bWHERE\b/.test(text)))
+    const statements = new Set(
+      queries.mock.calls.map(([text]) => String(text)).filter((text) => /\bWHERE\b/.test(text)),
+    )
     const db = queries.mock.contexts[0] as Database
     queries.mockRestore()
 

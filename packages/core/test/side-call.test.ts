@@ -1,5 +1,7 @@
 import { describe, expect } from "bun:test"
 import { Effect } from "effect"
+import { SqlClient } from "effect/sql/SqlClient"
+import { Eraser } from "../src/retention/eraser"
 import { Members } from "../src/session/members"
 import { SideCalls } from "../src/side-call/side-calls"
 import { Overview } from "../src/status/overview"
@@ -161,4 +163,32 @@ describe("failures and caps", () => {
     yield* set("shadow", "true")
     expect((yield* ask()).error).toContain("shadow is on")
   })
+})
+
+describe("forgetting", () => {
+  for (const [cap, value] of [
+    ["side_call_day_calls", "2"],
+    ["side_call_day_usd", "0.1"],
+  ] as const) {
+    coreTest(`does not give back what ${cap} has counted`, function* () {
+      const eraser = yield* Eraser.Service
+      yield* set(cap, value)
+      yield* send(event("prompt"), event("prompt", { session: "s2", directory: "/projects/other" }))
+      yield* ask({ id: "private-1", prompt: "private" })
+      yield* ask({ id: "private-2" })
+      expect(yield* claim()).toHaveLength(2)
+      // The second is still under way.
+      yield* finish("private-1", { text: "private", tokens, cost: 0.08 })
+      yield* eraser.forget({ project: DIRECTORY })
+      expect(yield* listed).toEqual([])
+      expect(JSON.stringify(yield* (yield* SqlClient)`SELECT * FROM side_call`)).not.toMatch(/private|s1|shop/)
+
+      yield* pass(10 * MINUTE)
+      expect((yield* ask({ session: "s2" })).error).toContain(cap)
+      yield* pass(24 * 60 * MINUTE)
+      expect((yield* ask({ session: "s2" })).state).toBe("queued")
+      yield* eraser.forget({ session: "s2" })
+      expect(yield* (yield* SqlClient)`SELECT * FROM side_call`).toHaveLength(0)
+    })
+  }
 })

@@ -9,6 +9,7 @@ import { Daily } from "../report/daily"
 import type { Member } from "../session/member"
 import { Members } from "../session/members"
 import { Settings } from "../setting/settings"
+import { ForgottenCalls } from "../side-call/forgotten-calls"
 import { Sql } from "../store/sql"
 import { Tombstones } from "./tombstones"
 
@@ -89,6 +90,7 @@ export const layer = Layer.effect(
       yield* Effect.forEach(stepsBefore, (step) => step(erased))
       for (const chunk of Array.chunksOf(keys, SESSIONS_PER_STATEMENT)) {
         yield* Stale.history(sql, chunk)
+        yield* ForgottenCalls.keepCharges(sql, chunk)
         for (const { owner, name } of all.filter((column) => column.name === "session" || column.name === "root")) {
           yield* sql`DELETE FROM ${sql(owner)} WHERE ${sql.in(name, chunk)}`
         }

@@ -13,6 +13,7 @@ import { Sql } from "../store/sql"
 import { Dispatch } from "../work/dispatch"
 import { Call } from "./call"
 import { Calls } from "./calls"
+import { ForgottenCalls } from "./forgotten-calls"
 import { Gate } from "./gate"
 import { Model } from "./model"
 
@@ -139,7 +140,7 @@ export const layer = Layer.effect(
     const list: Interface["list"] = Effect.fn("SideCalls.list")(function* ({ host, session, id, limit }) {
       const rows =
         yield* sql<Call.Row>`SELECT * FROM side_call WHERE ${Sql.matching(sql, { host, session_id: session, id })}
-        ORDER BY seq DESC ${Sql.limit(sql, limit)}`
+        AND session <> ${ForgottenCalls.NO_SESSION} ORDER BY seq DESC ${Sql.limit(sql, limit)}`
       return rows.map(Call.toInfo).reverse()
     })
 
