@@ -25,9 +25,9 @@ test("nothing that an agent waits for reads a table that grows with history", as
     expect(statements.size).toBeGreaterThan(5)
     // The store keeps no statistics, so a plan is the same at any size.
     for (const statement of statements) {
-      const steps = db.prepare<{ detail: string }, []>(`EXPLAIN QUERY PLAN ${statement}`).all()
+      const steps = db.prepare<{ detail: string }, []>(`EXPLAIN QUERY PLAN ${String(statement)}`).all()
       const scans = steps.filter(({ detail }) => detail.startsWith("SCAN") && !SMALL.test(detail))
-      expect(scans, statement).toEqual([])
+      expect(scans, String(statement)).toEqual([])
     }
   })
   const core = Core.layer.pipe(Layer.provideMerge(machine), Layer.provideMerge(await stores.SQLite()))

@@ -98,6 +98,18 @@ describe("retention", () => {
     expect((yield* total).cost).toBe(1)
   })
 
+  coreTest("knows a dropped event again that its transcript dates a moment after its hook", function* () {
+    const journal = yield* Journal.Service
+    const prompt = event("prompt")
+    yield* journal.admit([prompt], { reread: true })
+    yield* pass(DAY)
+    yield* pass(31 * DAY)
+    yield* Retention.sweep
+    expect(yield* stored).toBe(0)
+    yield* journal.admit([{ ...prompt, at: START + 300 }, event("prompt")], { reread: true })
+    expect(yield* sessions).toMatchObject([{ turns: 2 }])
+  })
+
   coreTest("is off at 0, for one project", function* () {
     yield* set("retention_days", "0", DIRECTORY)
     yield* send(event("end", { reason: "exit" }), event("end", { reason: "exit", session: "s2", directory: "/other" }))

@@ -7,6 +7,8 @@ import { Sql } from "../store/sql"
 
 /** Retention is longer than this, so a live hook's events need no look-up. */
 export const MIN_AGE_MS = 3_600_000
+/** An event from a hook was stored at the hook's time, and its line in the transcript may be dated a little later. */
+const TRANSCRIPT_LAG_MS = 10_000
 
 /** Notes that a session's events up to this time are gone. */
 export const note = (sql: SqlClient, session: string, at: number): Effect.Effect<unknown, Errors.Store> =>
@@ -25,7 +27,7 @@ export function without(
     (chunk) => sql<{ session: string; at: number }>`SELECT session, at FROM dropped WHERE ${sql.in("session", chunk)}`,
   )
   return Effect.map(rows, (found) => {
-    const through = new Map(found.map(({ session, at }) => [session, at]))
+    const through = new Map(found.map(({ session, at }) => [session, at + TRANSCRIPT_LAG_MS]))
     return arrivals.filter(({ session, at }) => at > (through.get(session) ?? -1))
   })
 }
