@@ -1,4 +1,5 @@
 export * as Command from "./command"
+import { NpmShim } from "./npm-shim"
 
 export interface Options {
   readonly cwd: string
@@ -49,7 +50,7 @@ async function watch(output: ReadableStream<Uint8Array>, onLine: (line: string) 
 
 /** Runs a program to its end, with no shell. Rejects only when it cannot be started. */
 export async function run(command: readonly string[], { cwd, env, stdin, limitMs, until }: Options): Promise<Result> {
-  const child = Bun.spawn([...command], {
+  const child = Bun.spawn(await NpmShim.bypass(command, env), {
     cwd,
     // Some hosts take their directory from PWD.
     env: { ...env, PWD: cwd },

@@ -1,5 +1,10 @@
-import { expect, test } from "bun:test"
+import { expect, onTestFinished, test } from "bun:test"
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs"
+import { tmpdir } from "node:os"
+import { join } from "node:path"
+import cmdShim from "cmd-shim"
 import { Command } from "../src/command"
+import { NpmShim } from "../src/npm-shim"
 
 /** Like a host's npm launcher: it waits for the real program, which holds the output open until it is ended. */
 const LAUNCHER = [
@@ -31,4 +36,19 @@ test("watched output comes back whole", async () => {
     until: (line) => line !== "é",
   })
   expect(result).toEqual({ exit: 3, stdout: `${"é\n".repeat(100_000)}last`, stderr: "" })
+})
+
+test("a program behind npm's batch file gets arguments that cmd.exe could not pass on", async () => {
+  const folder = mkdtempSync(join(tmpdir(), "tenure npm shim "))
+  onTestFinished(() => rmSync(folder, { recursive: true }))
+  writeFileSync(join(folder, "cli.js"), "#!/usr/bin/env node\nconsole.log(JSON.stringify(process.argv.slice(2)))")
+  writeFileSync(join(folder, "cli.exe"), "MZ")
+  await cmdShim(join(folder, "cli.js"), join(folder, "bin", "script"))
+  await cmdShim(join(folder, "cli.exe"), join(folder, "bin", "native"))
+
+  const args = ['--settings={"a":true}', "100% & more\nlines"]
+  const command = [join(folder, "bin", "script.cmd"), ...args]
+  const { stdout } = await Command.run(command, { cwd: folder, env: process.env, limitMs: 100_000 })
+  expect(JSON.parse(stdout)).toEqual(args)
+  expect(await NpmShim.bypass([join(folder, "bin", "native.cmd"), "x"], {})).toEqual([join(folder, "cli.exe"), "x"])
 })

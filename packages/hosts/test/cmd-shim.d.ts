@@ -1,0 +1,3 @@
+declare module "cmd-shim" {
+  export default function cmdShim(target: string, shim: string): Promise<void>
+}
