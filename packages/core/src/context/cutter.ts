@@ -70,7 +70,7 @@ export const layer = Layer.effect(
       return { course: Course.make(), enrolment, unused: yield* tools.hidden(subject.member.project, request.host) }
     })
 
-    const decide = Effect.fn("Cutter.decide")(function* (
+    const decide = Effect.fnUntraced(function* (
       request: Request,
       subject: Subject.Info,
     ): Effect.fn.Return<Answer, Errors.Store> {

@@ -43,7 +43,7 @@ export const layer = Layer.effectDiscard(
     })
 
     planner.part(
-      Effect.fn("Routes.plan")(function* ({ request, member }) {
+      Effect.fnUntraced(function* ({ request, member }) {
         const rows = yield* sql<
           Pick<Parcel.Row, "state" | "after_call" | "text">
         >`SELECT state, after_call, text FROM delivery

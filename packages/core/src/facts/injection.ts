@@ -29,7 +29,7 @@ export const layer = Layer.effectDiscard(
     })
 
     planner.part(
-      Effect.fn("Injection.plan")(function* ({ request, member, values }) {
+      Effect.fnUntraced(function* ({ request, member, values }) {
         if (!FactSettings.areGiven(values)) return {}
         const system = yield* briefing(member, values.get(FactSettings.tokens))
         // A shim that edits each request asks for a fix as the call ends, and has appended it by now.

@@ -39,7 +39,7 @@ export const layer = Layer.effect(
     })
 
     const next: Interface["next"] = Effect.fn("Planner.next")(function* (request) {
-      yield* journal.admit(request.events ?? [])
+      if (request.events) yield* journal.admit(request.events)
       return yield* ofStored(request)
     })
 
