@@ -1,7 +1,7 @@
 export * as Heap from "./heap"
 import { Effect } from "effect"
 
-const AIM_BYTES = 190e6
+const AIM_BYTES = 165e6
 /** A service that needs more than the aim is not collected over and over. */
 const MIN_GROWTH_BYTES = 20e6
 

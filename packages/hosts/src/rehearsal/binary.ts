@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync }
 import { homedir } from "node:os"
 import { join } from "node:path"
 import { Command } from "../command"
+import { Sandbox } from "./sandbox"
 
 /** A host as its makers publish it on npm. */
 export interface Pin {
@@ -17,12 +18,12 @@ const INSTALL_LIMIT_MS = 600_000
 export const cache = (): string =>
   process.env.TENURE_HOST_CACHE ?? join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "tenure", "hosts")
 
-async function npm(cwd: string, ...args: readonly string[]): Promise<string> {
+async function npm(cwd: string, env: NodeJS.ProcessEnv, ...args: readonly string[]): Promise<string> {
   const program = Bun.which("npm")
   if (!program) throw new Error("npm is not on the PATH, and it is what fetches the hosts.")
   const { exit, stdout, stderr } = await Command.run([program, ...args], {
     cwd,
-    env: process.env,
+    env,
     limitMs: INSTALL_LIMIT_MS,
   })
   if (exit !== 0) throw new Error(`npm ${args.join(" ")} failed: ${stderr.trim()}`)
@@ -35,7 +36,10 @@ async function install(name: string, version: string, folder: string): Promise<v
   try {
     const manifest = { private: true, dependencies: { [name]: version }, allowScripts: { [name]: true } }
     writeFileSync(join(draft, "package.json"), JSON.stringify(manifest))
-    await npm(draft, "install", "--no-audit", "--no-fund", "--no-package-lock")
+    // Fetching needs the user's npm settings. A host's install script runs the host, so it gets nothing of the user's.
+    await npm(draft, process.env, "install", "--ignore-scripts", "--no-audit", "--no-fund", "--no-package-lock")
+    await using sandbox = Sandbox.create()
+    await npm(draft, sandbox.env, "rebuild", "--offline", "--no-update-notifier")
     renameSync(draft, folder)
   } catch (error) {
     if (!existsSync(folder)) throw error
@@ -48,7 +52,7 @@ async function install(name: string, version: string, folder: string): Promise<v
 export async function ensure(pin: Pin): Promise<string> {
   mkdirSync(cache(), { recursive: true })
   const newest = process.env.TENURE_HOSTS === "newest"
-  const version = newest ? await npm(cache(), "view", pin.package, "version") : pin.version
+  const version = newest ? await npm(cache(), process.env, "view", pin.package, "version") : pin.version
   const folder = join(cache(), `${pin.package.replace("/", "+")}@${version}`)
   if (!existsSync(folder)) await install(pin.package, version, folder)
   const installed = join(folder, "node_modules", pin.package)
