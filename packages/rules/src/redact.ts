@@ -1,137 +1,69 @@
 export * as Redact from "./redact"
+import { SecretForms } from "./secret-forms"
 
 export const MARK = "[redacted]"
 const MAX_PASSES = 8
+/** How many times over a text may have been quoted, as a JSON log inside a JSON answer is twice. */
+const MAX_QUOTINGS = 5
+/** The end of a secret is searched again, since it may have run on into the name of the next. */
+const OVERLAP_CHARS = 128
 
-// Each pattern starts at a keyword and either looks a bounded way ahead or keeps what it scans, so time is linear.
-const source = String.raw
+const QUOTES = /^(["'`]?)(.*?)["'`]?$/s
+const LINE_WITH_BACKSLASH = /^[^\r\n\\]*\\.*/gm
+const ESCAPE = /\\(?:u[\da-fA-F]{4}|["'\\/nrt])/g
 
-/** How the name of something secret ends. `max_tokens` and `token_count` do not end so. */
-const NAME = source`(?:pass(?:word|wd|phrase)|[_.-](?:pass|pwd?|auth|pat|dsn)|secret|token|credentials?|(?:api|access|account|auth|private|secret|signing|encryption|license|master|session|subscription)[_.-]?key)(?:[_-](?:base|value|data|prod|dev|test|\d{1,2}))?`
-const NAME_HINT = source`pass|pw|auth|[_.-]pat|dsn|secret|token|credential|key`
-/** Code that only points at a secret: a variable, a call, a type or a keyword. */
-const REFERENCE = source`\$\(|\$\{\{|(?:\$\{\w{1,64}\}|\$[a-z_]{1,64}|true|false|null|none|nil|undefined|string|str|await|new)(?![^\s"'\x60,;)}\\])|process\.env|os\.environ|[a-z_.]{1,64}\((?:[)"']|[a-z_.]{1,64}[=,)])`
-/** Text that was quoted once or twice over has backslashes before its own quotes. */
-const ESCAPE = source`\\{0,3}`
-const QUOTE = source`(?:${ESCAPE}["'])`
-const QUOTED = source`"(?!\s)(?:[^"\\\n]|\\.){1,512}"|'(?!\s)[^'\n]{1,512}'|\\"(?!\s)[^"\n]{1,512}\\"`
-const BARE = source`(?:${ESCAPE}["'\x60])?[^\s"'\x60;&|{[\\=>:,)}][^\s"'\x60;&|]*`
-const VALUE = source`(?!${QUOTE}?(?:${REFERENCE}))(${QUOTED}|${BARE})`
-const SPACE = source`[ \t]{0,16}`
-/** A word also starts after an escaped line break, as in a JSON log, and after a terminal's colour code. */
-const START = source`(?:\b|\\[nrt]|\[[\d;]{1,16}m)`
-const TYPE = source`(?:: ?(?:string|&?str)(?= ?=))`
-const IS = source`${QUOTE}?\]?${SPACE}(?:=>|:=|=|:)${SPACE}`
+type Span = readonly [from: number, to: number]
 
-const ISSUED = [
-  source`tenure_[\w-]{43}`,
-  source`sk-(?:ant|proj|or|svcacct|admin)-[\w-]{16,}`,
-  source`sk-(?=[a-zA-Z_-]{0,40}\d)[\w-]{20,}`,
-  source`[sr]k_(?:live|test)_\w{16,}`,
-  source`(?:gh[pousr]|github_pat|npm|hf|gsk|whsec|dop_v1|shpat|lin_api|sbp)_(?=[a-z_]{0,40}[A-Z\d])[A-Za-z\d]{20}\w*`,
-  source`(?:glpat|xox[abeprs]|xapp|xai|pplx|pypi)-(?=[a-z-]{0,40}[A-Z\d])[\w-]{20,}`,
-  source`(?:AKIA|ASIA)[A-Z\d]{16,}`,
-  source`AIza[\w-]{30,}`,
-  source`(?:ya29|SG)\.[\w.-]{30,}`,
-  source`AGE-SECRET-KEY-\w{20,}`,
-  source`eyJ[\w-]{8,512}\.eyJ[\w.-]{8,}`,
-]
-
-interface Rule {
-  /** Cheap, and true of any text that the pattern matches. */
-  readonly hint: string
-  /** Its first group stays and its second goes. */
-  readonly pattern: RegExp
+function matchesOf(pattern: RegExp, given: string): Span[] {
+  const spans: Span[] = []
+  pattern.lastIndex = 0
+  for (let match = pattern.exec(given); match !== null; match = pattern.exec(given)) {
+    const [, opening, secret] = QUOTES.exec(match[2]!)!
+    const from = match.index + match[1]!.length + opening!.length
+    spans.push([from, from + secret!.length])
+    pattern.lastIndex = Math.max(from, match.index + 1, pattern.lastIndex - OVERLAP_CHARS)
+  }
+  return spans
 }
 
-const rule = (hint: string, pattern: string, flags: string = "gi"): Rule => ({
-  hint,
-  pattern: new RegExp(pattern, flags),
-})
+const unescape = (escape: string): string => (escape === "\\'" ? "'" : JSON.parse(`"${escape}"`))
 
-const RULES: readonly Rule[] = [
-  // A key whose end was cut off goes as far as the text still looks like one.
-  rule(
-    "key",
-    source`()(-----BEGIN [A-Z ]{0,24}PRIVATE KEY(?: BLOCK)?-----(?:[^-]|-(?!----)){0,16384}?-----END [A-Z ]{1,48}-----|-----BEGIN [A-Z ]{0,24}PRIVATE KEY(?: BLOCK)?-----[\w\s+/=\\:,-]*)`,
-    "g",
-  ),
-  rule(
-    source`sk-|tenure_|k_[lt]|gh[pousr]_|github_|npm_|hf_|gsk_|whsec|dop_|shpat|lin_|sbp_|glpat|xox|xapp|xai-|pplx|pypi-|akia|asia|aiza|ya29|sg\.|eyj`,
-    source`(${START})(${ISSUED.join("|")})`,
-    "g",
-  ),
-  rule(
-    "://",
-    source`(://[^\s/:@"']{0,128}:)(?!\$\{?\w{1,64}\}?@|\d{1,5}/)([^\s"']{1,256})(?=@[^\s@/"']{1,256}(?:[\s/"']|$))`,
-  ),
-  rule("://", source`(://)([\w-]{20,256})(?=@)`),
-  rule("://", source`(hooks\.slack\.com/services/|discord\.com/api/webhooks/)([\w/-]+)`),
-  rule("key|sig", source`([?&](?:key|sig|(?:x-amz-|x-goog-)?signature)=)([\w%+/=.-]{8,})`),
-  rule(
-    "auth",
-    source`(authorization${IS}${QUOTE}?(?:(?:bearer|basic|token|digest|apikey) )?)(?!(?:bearer|basic|token|digest|apikey) |${REFERENCE})([\w.~+/=-]{4,})`,
-  ),
-  rule("bearer", source`(bearer )(?=[a-z._-]{0,64}\d)([\w.~+/=-]{8,})`),
-  rule("cookie", source`(cookie${IS}${QUOTE}?)([\w.-]{1,64}=[^\r\n"'\\]+)`),
-  rule(NAME_HINT, source`((?:${NAME}|;pwd|"auth(?=${ESCAPE}")|key-data)${TYPE}?${IS})${VALUE}`),
-  rule("</", source`(${NAME}>)(?!\$\{)([^<>\s]{1,512})(?=</)`),
-  // A name and its value as two fields, as two arguments of a call, or as two words of a command.
-  rule("value", source`(${NAME}${QUOTE}?,?\s{1,64}${QUOTE}?value${IS})${VALUE}`),
-  rule(
-    "define|env|property|header",
-    source`((?:define|setenv|setproperty|header)\(${QUOTE}[\w.-]{0,64}?${NAME}${QUOTE}, ?)(${QUOTED})`,
-  ),
-  rule(
-    "set|env ",
-    source`((?:config(?:ure)? set|${START}set(?:x|env| -[gux]{1,3})|^env) [\w./@:-]{0,64}?${NAME} )${VALUE}`,
-    "gim",
-  ),
-  rule("pass", source`(\s-(?:pass(?:in|out)? pass:|(?:src|dest)?(?:store|key)pass ))${VALUE}`, "g"),
-  rule("key", source`(_KEY${IS})${VALUE}`, "g"),
-  rule("pass", source`(\bPASS=)${VALUE}`, "g"),
-  rule(
-    "pass|secret|token|key",
-    source`(--(?:[a-z]{1,24}-){0,3}(?:pass(?:word|wd|phrase)?|secret|token|(?:api|access|secret)-?key)[ \t]{1,16})(?!-)${VALUE}`,
-  ),
-  rule(
-    "pass|secret|token|key",
-    source`((?:password|passphrase|secret|token|api key) (?:is |to )?)(?=["'\x60]?[a-z_!@#-]{0,32}\d)(?=[^\s"']{6}|["'][^\s"']{6})${VALUE}`,
-  ),
-  rule("password|identified", source`((?:password|identified by) )('[^'\s]{1,256}')`),
-  rule("curl", source`(${START}curl\b[^\n|;]{0,512}?\s(?:-u|--user)[ =]?["']?[^\s:"']{0,128}:)(?!\$)([^\s"']+)`, "g"),
-  rule("mysql|mariadb", source`(${START}(?:mysql|mariadb)[^\n|;&]{0,256}?\s-p)${VALUE}`, "g"),
-  rule(
-    "sshpass|login|mongo|redis-cli",
-    source`(${START}(?:sshpass -p|(?:login|mongosh)\b[^\n|;&]{0,256}?\s-p|redis-cli[^\n|;&]{0,256}?\s-a) ?)${VALUE}`,
-    "g",
-  ),
-]
+/** Where in a line each character of its unescaped form starts, and then where the line ends. */
+function offsetsOf(line: string, start: number): number[] {
+  const characters = line.matchAll(new RegExp(`${ESCAPE.source}|[^]`, "g"))
+  return [...Array.from(characters, ({ index }) => start + index), start + line.length]
+}
 
-const hints = (rules: readonly Rule[]): RegExp =>
-  new RegExp([...new Set(rules.flatMap(({ hint }) => hint.split("|")))].join("|"))
-const ANY_HINT = hints(RULES)
-const HINTS = RULES.map((one) => hints([one]))
-const SECRET_NAME = new RegExp(source`(?:${NAME}|^(?:pass|auth)|authorization|cookie)$`, "i")
-const QUOTES = /^(\\{0,3}["'`])?.*?(\\{0,3}["'`])?$/s
+function quotedSecrets(line: string, start: number, quotings: number): Span[] {
+  const plain = line.replace(ESCAPE, unescape)
+  const spans = plain === line ? [] : secrets(plain, quotings + 1)
+  if (spans.length === 0) return spans
+  const offsets = offsetsOf(line, start)
+  return spans.map(([from, to]) => [offsets[from]!, offsets[to]!])
+}
 
-function hide(_: string, kept: string, secret: string): string {
-  const [, opening = "", closing = ""] = QUOTES.exec(secret)!
-  return kept + opening + MARK + closing
+/** Every pattern sees the same text, so that none takes away the name that another goes by. */
+function secrets(given: string, quotings: number): Span[] {
+  const patterns = SecretForms.likelyIn(given)
+  const plain = patterns.flatMap((pattern) => matchesOf(pattern, given))
+  if (quotings === MAX_QUOTINGS || !given.includes("\\")) return plain
+  const lines = [...given.matchAll(LINE_WITH_BACKSLASH)]
+  return plain.concat(lines.flatMap((line) => quotedSecrets(line[0], line.index, quotings)))
 }
 
 function pass(given: string): string {
-  const lower = given.toLowerCase()
-  if (!ANY_HINT.test(lower)) return given
-  return RULES.reduce(
-    (result, { pattern }, index) => (HINTS[index]!.test(lower) ? result.replace(pattern, hide) : result),
-    given,
-  )
+  let result = ""
+  let end = -1
+  for (const [from, to] of secrets(given, 0).toSorted((one, other) => one[0] - other[0])) {
+    if (from > end) result += given.slice(Math.max(end, 0), from) + MARK
+    end = Math.max(end, to)
+  }
+  return result + given.slice(Math.max(end, 0))
 }
 
 /** Replaces each secret with a mark. The name that a secret goes by stays. Redacting the result changes nothing. */
 export function text(given: string): string {
-  // One secret can hide another, so passes go on until none finds any. Only a text made to that end needs many.
+  // Taking one secret out can bring another to light. Only a text made to that end needs many passes.
   for (let passes = 0, before = given; passes < MAX_PASSES; passes++) {
     const after = pass(before)
     if (after === before) return after
@@ -139,6 +71,3 @@ export function text(given: string): string {
   }
   return MARK
 }
-
-/** Whether what is kept under this key of an object is a secret. */
-export const isSecretName = (name: string): boolean => SECRET_NAME.test(name) || name.endsWith("_KEY")

@@ -1,6 +1,7 @@
 export * as Scrub from "./scrub"
 import type { Event } from "@tenure/schema/event"
 import { Redact } from "./redact"
+import { SecretForms } from "./secret-forms"
 
 export const MAX_TEXT_CHARS = 16_000
 export const MAX_ERROR_CHARS = 2000
@@ -63,7 +64,7 @@ function walk(value: Json, maxChars: number, depth: number): Json {
 const flagOf = (item: unknown): string => (typeof item === "string" && /^--[\w-]{1,64}$/.test(item) ? item : "")
 
 const isSecret = (key: string, value: unknown): boolean =>
-  (typeof value === "string" || typeof value === "number") && value !== "" && Redact.isSecretName(key)
+  (typeof value === "string" || typeof value === "number") && value !== "" && SecretForms.isName(key)
 
 /** Redacts a tool's input and bounds its depth and size, keeping its shape for as long as that fits. */
 export function input(value: Json): Json {

@@ -12,7 +12,7 @@ const KEY = [
 ].join(" ")
 
 /** `§` stands for the secret. */
-test.each([
+const FORMS: [string, string][] = [
   ["DB_PASSWORD=§ npm test", "pw-test-4471"],
   ['export PGPASSWORD="§"; psql', "two words"],
   ["$env:API_TOKEN = '§'", "hunter"],
@@ -61,9 +61,34 @@ test.each([
   ["before\n§\nafter", KEY],
   ["cut short:\n§", KEY.replace("Proc-Type: 4,ENCRYPTED\n", "").slice(0, 45)],
   ["cut short:\n§", KEY.slice(0, 68)],
-])("hides the secret in %j", (text, secret) => {
-  expect(Redact.text(text.replace("§", () => secret))).toBe(text.replace("§", Redact.MARK))
+]
+const filled = ([text, secret]: [string, string]) => text.replace("§", () => secret)
+const quoted = (text: string, times: number): string => (times ? quoted(JSON.stringify([text]), times - 1) : text)
+
+test.each(FORMS)("hides the secret in %j", (text, secret) => {
+  expect(Redact.text(filled([text, secret]))).toBe(text.replace("§", Redact.MARK))
 })
+
+test.each([0, 1, 2])("hides each secret after each other one, in a text quoted %d times over", (times) => {
+  const pairs = FORMS.flatMap((first) => FORMS.map((second) => [first, second] as const))
+  const leaks = pairs.flatMap(([first, second]) =>
+    ["\n", "\r\n"]
+      .map((lineEnd) => Redact.text(quoted(filled(first) + lineEnd + filled(second), times)))
+      .filter((result) =>
+        /hunter|abc|def\b(?!ine)|words|ecret9|wJal|bWU6|LS0t|Zx8|A1A1|MIIE|4471|p@ss|dark/.test(result),
+      ),
+  )
+  expect(leaks).toEqual([])
+})
+
+test.each([
+  ["token=abc,password: hunter2", "token=[redacted] [redacted]"],
+  [
+    '{"body":"\\u003cpassword\\u003ehunter2\\u003c/password\\u003e"}',
+    '{"body":"\\u003cpassword\\u003e[redacted]\\u003c/password\\u003e"}',
+  ],
+  ['{"url":"postgres:\\/\\/me:hunter2@db"}', '{"url":"postgres:\\/\\/me:[redacted]@db"}'],
+])("hides what runs together or is escaped in %j", (text, hidden) => expect(Redact.text(text)).toBe(hidden))
 
 test.each([
   '{"input_tokens": 20, "max_tokens": 100, "token_count": 3}',
@@ -100,7 +125,27 @@ const WORDS = [
   `ghp_${BODY}`,
   KEY.slice(0, 31),
 ]
-const MARKS = [" ", " ", "=", "=", ":", '"', "'", "`", "\\", "@", "/", "\n", "$", ";", "a", "hunter22", "😀"]
+const MARKS = [
+  " ",
+  " ",
+  "=",
+  "=",
+  ":",
+  '"',
+  "'",
+  "`",
+  "\\",
+  "@",
+  "/",
+  "\n",
+  "\\n",
+  '\\"',
+  "$",
+  ";",
+  "a",
+  "hunter22",
+  "😀",
+]
 const tricky = array(constantFrom(...WORDS, ...MARKS), { maxLength: 30, size: "max" }).map((parts) => parts.join(""))
 const origin = { id: "e", host: "h", session: "s", directory: "/d" }
 

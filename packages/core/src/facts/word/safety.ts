@@ -1,5 +1,6 @@
 export * as Safety from "./safety"
 import { Redact } from "@tenure/rules/redact"
+import { SecretForms } from "@tenure/rules/secret-forms"
 import { Invocation } from "../mine/invocation"
 
 const MAX_COMMAND_CHARS = 120
@@ -62,7 +63,7 @@ export const holdsSecret = (text: string): boolean => text.includes(Redact.MARK)
 /** Of `NAME=value` or `--option=value`, by the name. */
 export const setsSecret = (setting: string): boolean =>
   setting.includes("=") &&
-  (Redact.isSecretName(Invocation.nameOf(setting)) ||
+  (SecretForms.isName(Invocation.nameOf(setting)) ||
     /(?:PASS|SECRET|TOKEN|KEY|AUTH|CRED|SALT|PIN\b)[^=]*=/i.test(setting))
 
 /** Whether a fact may give a variable's value. Otherwise it gives the name alone. */
