@@ -39,7 +39,8 @@ async function install(name: string, version: string, folder: string): Promise<v
     // Fetching needs the user's npm settings. A host's install script runs the host, so it gets nothing of the user's.
     await npm(draft, process.env, "install", "--ignore-scripts", "--no-audit", "--no-fund", "--no-package-lock")
     await using sandbox = Sandbox.create()
-    await npm(draft, sandbox.env, "rebuild", "--offline", "--no-update-notifier")
+    // The host's alone: a dependency's may want a compiler and a download.
+    await npm(draft, sandbox.env, "rebuild", name, "--offline", "--no-update-notifier")
     renameSync(draft, folder)
   } catch (error) {
     if (!existsSync(folder)) throw error
