@@ -1,5 +1,5 @@
 // Import and reports beside ccusage on 1 GB of history, then reports over 100,000 sessions.
-import { readFileSync, rmSync } from "node:fs"
+import { existsSync, readFileSync, rmSync } from "node:fs"
 import { Connect } from "@tenure/client/link/connect"
 import { Sandbox } from "@tenure/hosts/rehearsal/sandbox"
 import { Yardstick } from "@tenure/hosts/rehearsal/yardstick"
@@ -20,27 +20,42 @@ interface Run {
   readonly ms: number
   readonly cpuMs: number
   readonly bytes: number
+  /** The most that the command held at one time, plus the service's peak until then. */
+  readonly withServiceBytes: number
   readonly out: string
 }
 
 /** Read from Linux while the process lives, since a child's own count starts at its parent's. 0 elsewhere. */
-function peak(pid: number): number {
+function memory(pid: number | undefined): { readonly now: number; readonly peak: number } {
   try {
-    return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0) * 1024
+    const status = readFileSync(`/proc/${pid}/status`, "utf8")
+    const bytes = (field: RegExp): number => Number(field.exec(status)?.[1] ?? 0) * 1024
+    return { now: bytes(/VmRSS:\s*(\d+)/), peak: bytes(/VmHWM:\s*(\d+)/) }
   } catch {
-    return 0
+    return { now: 0, peak: 0 }
   }
 }
 
-async function run({ env, project }: Sandbox.Interface, ...command: string[]): Promise<Run> {
+function servicePid(tenureHome: string): number | undefined {
+  const path = `${tenureHome}/daemon.json`
+  return existsSync(path) ? JSON.parse(readFileSync(path, "utf8")).pid : undefined
+}
+
+async function run({ env, project, tenureHome }: Sandbox.Interface, ...command: string[]): Promise<Run> {
   const began = performance.now()
   const child = Bun.spawn(command, { env, cwd: project, stderr: "inherit" })
   let bytes = 0
-  const watch = setInterval(() => (bytes = Math.max(bytes, peak(child.pid))), WATCH_MS)
+  let withServiceBytes = 0
+  const watch = setInterval(() => {
+    const { now, peak } = memory(child.pid)
+    bytes = Math.max(bytes, peak)
+    withServiceBytes = Math.max(withServiceBytes, now + memory(servicePid(tenureHome)).peak)
+  }, WATCH_MS)
   const [out, exit] = await Promise.all([child.stdout.text(), child.exited])
   clearInterval(watch)
   if (exit !== 0) throw new Error(`${command.join(" ")} failed`)
-  return { ms: performance.now() - began, cpuMs: Number(child.resourceUsage()!.cpuTime.total) / 1000, bytes, out }
+  const cpuMs = Number(child.resourceUsage()!.cpuTime.total) / 1000
+  return { ms: performance.now() - began, cpuMs, bytes, withServiceBytes, out }
 }
 
 const median = (runs: readonly Run[]): number => Yardstick.summarise(runs.map(({ ms }) => ms)).p50
@@ -56,9 +71,8 @@ async function repeat(sandbox: Sandbox.Interface, command: string): Promise<Run[
 
 async function serviceUse({ tenureHome }: Sandbox.Interface): Promise<Pick<Run, "bytes" | "cpuMs">> {
   const { client } = (await Connect.running(tenureHome))!
-  const { pid } = JSON.parse(readFileSync(`${tenureHome}/daemon.json`, "utf8"))
   const seconds = /^process_cpu_seconds_total (.*)/m.exec(await client.service.metrics())![1]
-  return { bytes: peak(pid), cpuMs: Number(seconds) * 1000 }
+  return { bytes: memory(servicePid(tenureHome)).peak, cpuMs: Number(seconds) * 1000 }
 }
 
 async function besideCcusage(): Promise<void> {
@@ -84,6 +98,7 @@ async function besideCcusage(): Promise<void> {
     [`ccusage ${Ccusage.PIN.version}, one pass`]: row(passes),
     "tenure import, the first": row(imports),
     "  its service": { "CPU ms": cpu(services), "peak MB": megabytes(services) },
+    "  both at once": { "peak MB": megabytes(imports.map(({ withServiceBytes }) => ({ bytes: withServiceBytes }))) },
     "tenure import, again": row(await repeat(sandbox, "import")),
     "tenure report": row(await repeat(sandbox, "report")),
   })

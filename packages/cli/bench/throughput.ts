@@ -9,8 +9,7 @@ import { startPostgres } from "../../core/test/postgres/server"
 import { Compile } from "../src/executable/compile"
 import { type Sent, serve, type Served } from "../test/fleet"
 
-const SQLITE_EVENTS = Number(process.argv[2] ?? 1_000_000)
-const POSTGRES_EVENTS = SQLITE_EVENTS / 10
+const EVENTS = Number(process.argv[2] ?? 1_000_000)
 const SENDERS = 6
 const SESSIONS_PER_BATCH = 5
 const STEPS_PER_SESSION = 25
@@ -107,11 +106,10 @@ function bareInserts(events: number) {
 
 const postgres = await startPostgres({ fsync: true })
 try {
-  const onPostgres = async (nodes: number) =>
-    measure(nodes, { TE_DATABASE_URL: await postgres.database() }, POSTGRES_EVENTS)
+  const onPostgres = async (nodes: number) => measure(nodes, { TE_DATABASE_URL: await postgres.database() }, EVENTS)
   console.table({
-    "bare SQLite inserts": bareInserts(POSTGRES_EVENTS),
-    "SQLite, 1 node": await measure(1, {}, SQLITE_EVENTS),
+    "bare SQLite inserts": bareInserts(EVENTS),
+    "SQLite, 1 node": await measure(1, {}, EVENTS),
     "PostgreSQL, 1 node": await onPostgres(1),
     "PostgreSQL, 3 nodes": await onPostgres(3),
   })
