@@ -8,7 +8,7 @@ const MAX_QUOTINGS = 5
 /** The end of a secret is searched again, since it may have run on into the name of the next. */
 const OVERLAP_CHARS = 128
 
-const QUOTES = /^(["'`]?)(.*?)["'`]?$/s
+const QUOTES = /^(\\{0,3}["'`]|)(.*?)(?:\\{0,3}["'`])?$/s
 const LINE_WITH_BACKSLASH = /^[^\r\n\\]*\\.*/gm
 const ESCAPE = /\\(?:u[\da-fA-F]{4}|["'\\/nrt])/g
 

@@ -8,13 +8,15 @@ const NAME = source`(?:pass(?:word|wd|phrase)|[_.-](?:pass|pwd?|auth|pat|dsn)|se
 const NAME_HINT = source`pass|pw|auth|[_.-]pat|dsn|secret|token|credential|key`
 /** Code that only points at a secret: a variable, a call, a type or a keyword. */
 const REFERENCE = source`\$\(|\$\{\{|(?:\$\{\w{1,64}\}|\$[a-z_]{1,64}|true|false|null|none|nil|undefined|string|str|await|new)(?![^\s"'\x60,;)}\\])|process\.env|os\.environ|[a-z_.]{1,64}\((?:[)"']|[a-z_.]{1,64}[=,)])`
-const QUOTE = source`["']`
-const QUOTED = source`"(?!\s)(?:[^"\\\n]|\\.){1,512}"|'(?!\s)[^'\n]{1,512}'`
-const BARE = source`["'\x60]?[^\s"'\x60;&|{[\\=>:,)}][^\s"'\x60;&|]*`
+/** A quote may be escaped. Searching the unescaped line is not enough: there a `\n` would end the value early. */
+const ESCAPE = source`\\{0,3}`
+const QUOTE = source`(?:${ESCAPE}["'])`
+const QUOTED = source`"(?!\s)(?:[^"\\\n]|\\.){1,512}"|'(?!\s)[^'\n]{1,512}'|\\"(?!\s)[^"\n]{1,512}\\"`
+const BARE = source`(?:${ESCAPE}["'\x60])?[^\s"'\x60;&|{[\\=>:,)}][^\s"'\x60;&|]*`
 const VALUE = source`(?!${QUOTE}?(?:${REFERENCE}))(${QUOTED}|${BARE})`
 const SPACE = source`[ \t]{0,16}`
-/** A word also starts after a terminal's colour code. */
-const START = source`(?:\b|\[[\d;]{1,16}m)`
+/** A word also starts after an escaped line break, as in a JSON log, and after a terminal's colour code. */
+const START = source`(?:\b|\\[nrt]|\[[\d;]{1,16}m)`
 const TYPE = source`(?:: ?(?:string|&?str)(?= ?=))`
 const IS = source`${QUOTE}?\]?${SPACE}(?:=>|:=|=|:)${SPACE}`
 
@@ -68,7 +70,7 @@ const RULES: readonly Rule[] = [
   ),
   rule("bearer", source`(bearer )(?=[a-z._-]{0,64}\d)([\w.~+/=-]{8,})`),
   rule("cookie", source`(cookie${IS}${QUOTE}?)([\w.-]{1,64}=[^\r\n"'\\]+)`),
-  rule(NAME_HINT, source`((?:${NAME}|;pwd|"auth(?=")|key-data)${TYPE}?${IS})${VALUE}`),
+  rule(NAME_HINT, source`((?:${NAME}|;pwd|"auth(?=${ESCAPE}")|key-data)${TYPE}?${IS})${VALUE}`),
   rule("</", source`(${NAME}>)(?!\$\{)([^<>\s]{1,512})(?=</)`),
   // A name and its value as two fields, as two arguments of a call, or as two words of a command.
   rule("value", source`(${NAME}${QUOTE}?,?\s{1,64}${QUOTE}?value${IS})${VALUE}`),

@@ -53,6 +53,8 @@ const FORMS: [string, string][] = [
   ['{\\\\\\"password\\\\\\":\\\\\\"§', "hunter2"],
   ['{"log":"one\\n§\\ntwo"}', `ghp_${BODY}`],
   ['{"run":"cd db\\nmysql -p§ shop"}', "hunter2"],
+  ['sh -c "PASSWORD=\\"§\\" make"', "abc\\nhunter2"],
+  ['{\\"token\\":\\"§\\"}', "\\thunter2"],
   ["\x1b[1;32m§\x1b[0m", `ghp_${BODY}`],
   ["use § here", `sk-ant-api03-${BODY}`],
   ["use § here", `ghp_${BODY}`],
@@ -82,6 +84,7 @@ test.each([0, 1, 2])("hides each secret after each other one, in a text quoted %
 })
 
 test.each([
+  ["password: \\`hunter2\\`", "password: \\`[redacted]`"],
   ["token=abc,password: hunter2", "token=[redacted] [redacted]"],
   [
     '{"body":"\\u003cpassword\\u003ehunter2\\u003c/password\\u003e"}',
