@@ -1,6 +1,7 @@
 // Import and reports beside ccusage on 1 GB of history, then reports over 100,000 sessions.
-import { existsSync, readFileSync, rmSync } from "node:fs"
+import { readFileSync, rmSync } from "node:fs"
 import { Connect } from "@tenure/client/link/connect"
+import { DaemonFile } from "@tenure/client/link/daemon-file"
 import { Sandbox } from "@tenure/hosts/rehearsal/sandbox"
 import { Yardstick } from "@tenure/hosts/rehearsal/yardstick"
 import { Compile } from "../src/executable/compile"
@@ -36,10 +37,7 @@ function memory(pid: number | undefined): { readonly now: number; readonly peak:
   }
 }
 
-function servicePid(tenureHome: string): number | undefined {
-  const path = `${tenureHome}/daemon.json`
-  return existsSync(path) ? JSON.parse(readFileSync(path, "utf8")).pid : undefined
-}
+const servicePeak = (tenureHome: string): number => memory(DaemonFile.read(tenureHome)?.pid).peak
 
 async function run({ env, project, tenureHome }: Sandbox.Interface, ...command: string[]): Promise<Run> {
   const began = performance.now()
@@ -49,7 +47,7 @@ async function run({ env, project, tenureHome }: Sandbox.Interface, ...command: 
   const watch = setInterval(() => {
     const { now, peak } = memory(child.pid)
     bytes = Math.max(bytes, peak)
-    withServiceBytes = Math.max(withServiceBytes, now + memory(servicePid(tenureHome)).peak)
+    withServiceBytes = Math.max(withServiceBytes, now + servicePeak(tenureHome))
   }, WATCH_MS)
   const [out, exit] = await Promise.all([child.stdout.text(), child.exited])
   clearInterval(watch)
@@ -72,7 +70,7 @@ async function repeat(sandbox: Sandbox.Interface, command: string): Promise<Run[
 async function serviceUse({ tenureHome }: Sandbox.Interface): Promise<Pick<Run, "bytes" | "cpuMs">> {
   const { client } = (await Connect.running(tenureHome))!
   const seconds = /^process_cpu_seconds_total (.*)/m.exec(await client.service.metrics())![1]
-  return { bytes: memory(servicePid(tenureHome)).peak, cpuMs: Number(seconds) * 1000 }
+  return { bytes: servicePeak(tenureHome), cpuMs: Number(seconds) * 1000 }
 }
 
 async function besideCcusage(): Promise<void> {

@@ -2,6 +2,7 @@ import { Database } from "bun:sqlite"
 import { expect, test } from "bun:test"
 import { appendFileSync, mkdirSync, readFileSync, renameSync, symlinkSync, utimesSync } from "node:fs"
 import { dirname, join } from "node:path"
+import { DaemonFile } from "@tenure/client/link/daemon-file"
 import { PlanStore } from "@tenure/client/link/plan-store"
 import { Spool } from "@tenure/client/link/spool"
 import { Csv } from "../src/csv"
@@ -275,7 +276,7 @@ test.each(["session", "project"])(
     const file = append(user, transcript(session), jsonl([prompt(words), ...detour]))
     append(user, transcript("other"), jsonl(claude("/other", "other").shell("ls", "a")))
     await user.json(["import"])
-    const { url, token } = JSON.parse(readFileSync(join(user.home, "daemon.json"), "utf8"))
+    const { url, token } = DaemonFile.read(user.home)!
     const hook = {
       hook_event_name: "UserPromptSubmit",
       session_id: session,

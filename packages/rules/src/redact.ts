@@ -1,5 +1,6 @@
 export * as Redact from "./redact"
 import { SecretForms } from "./secret-forms"
+import { Splice } from "./splice"
 
 export const MARK = "[redacted]"
 const MAX_PASSES = 8
@@ -11,6 +12,7 @@ const OVERLAP_CHARS = 128
 const QUOTES = /^(\\{0,3}["'`]|)(.*?)(?:\\{0,3}["'`])?$/s
 const LINE_WITH_BACKSLASH = /^[^\r\n\\]*\\.*/gm
 const ESCAPE = /\\(?:u[\da-fA-F]{4}|["'\\/nrt])/g
+const CHARACTER = new RegExp(`${ESCAPE.source}|[^]`, "g")
 
 type Span = readonly [from: number, to: number]
 
@@ -30,8 +32,7 @@ const unescape = (escape: string): string => (escape === "\\'" ? "'" : JSON.pars
 
 /** Where in a line each character of its unescaped form starts, and then where the line ends. */
 function offsetsOf(line: string, start: number): number[] {
-  const characters = line.matchAll(new RegExp(`${ESCAPE.source}|[^]`, "g"))
-  return [...Array.from(characters, ({ index }) => start + index), start + line.length]
+  return [...Array.from(line.matchAll(CHARACTER), ({ index }) => start + index), start + line.length]
 }
 
 function quotedSecrets(line: string, start: number, quotings: number): Span[] {
@@ -52,13 +53,13 @@ function secrets(given: string, quotings: number): Span[] {
 }
 
 function pass(given: string): string {
-  let result = ""
-  let end = -1
+  const marks: [from: number, to: number, marker: string][] = []
   for (const [from, to] of secrets(given, 0).toSorted((one, other) => one[0] - other[0])) {
-    if (from > end) result += given.slice(Math.max(end, 0), from) + MARK
-    end = Math.max(end, to)
+    const last = marks.at(-1)
+    if (last && from <= last[1]) last[1] = Math.max(last[1], to)
+    else marks.push([from, to, MARK])
   }
-  return result + given.slice(Math.max(end, 0))
+  return Splice.apply(given, marks)
 }
 
 /** Replaces each secret with a mark. The name that a secret goes by stays. Redacting the result changes nothing. */
